@@ -1,0 +1,1 @@
+"""The recipe that makes the two shipped models. See ../README.md."""

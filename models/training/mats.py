@@ -1,0 +1,56 @@
+"""Empty tables: cloth, wood and playmats, with the printed zones and lettering that pass for cards."""
+
+import cv2
+import numpy as np
+
+from .art import Stock
+from .faces import write
+from .paint import Pixels, Rng, clouds, colour, pick, plain, point, resized, stamp, to_bytes
+
+
+def _surface(rng: Rng, stock: Stock, size: int) -> Pixels:
+    kind = rng.random()
+    if kind < 0.3:
+        return stock.backdrop(rng, size, size)
+    if kind < 0.38:
+        return stock.illustration(rng, size, size)
+    if kind < 0.5:
+        grain = clouds(rng, size, size, int(rng.integers(2, 7)), int(rng.integers(30, 150)))
+        wood = np.array([rng.uniform(0.2, 0.65), rng.uniform(0.55, 0.8), 1], np.float32) * rng.uniform(70, 225)
+        return to_bytes(wood * (1 + grain[..., None] * rng.uniform(0.03, 0.12)))
+    cloth = plain(size, size, pick(rng, [colour(rng), colour(rng), colour(rng, 185), colour(rng, 5, 60)]))
+    weave = clouds(rng, size, size, int(rng.integers(3, 150)))[..., None] * np.float32(rng.uniform(0, 3.2) ** 2)
+    return to_bytes(cloth + weave)
+
+
+def mat(rng: Rng, stock: Stock, size: int, card_px: float, turn_rad: float) -> Pixels:
+    table = _surface(rng, stock, size)
+    if rng.random() < 0.2:  # The mat's edge, or a panel burnt into the stream.
+        edge = int(rng.integers(10, size // 2))
+        table[:edge] = _surface(rng, stock, size)[:edge]
+    ink = colour(rng) if rng.random() < 0.6 else (240.0,) * 3
+    for _ in range(pick(rng, [0, 0, 1, 2, 4])):
+        at, stroke = rng.uniform(0, size, 2), pick(rng, [1, 2, 3, 6, int(card_px * 0.6)])
+        if rng.random() < 0.5:
+            cv2.circle(table, point(at), int(card_px * rng.uniform(0.5, 4)), ink, stroke, cv2.LINE_AA)
+        else:
+            box = cv2.boxPoints((point(at), point(rng.uniform(0.3, 7, 2) * card_px), np.degrees(turn_rad)))
+            cv2.polylines(table, [box.astype(np.int32)], True, ink, stroke, cv2.LINE_AA)
+    if rng.random() < 0.2:
+        zones, zone = table.copy(), np.array([0.75, 1.04]) * card_px * rng.uniform(0.95, 1.2)
+        pitch, origin, filled = zone * rng.uniform(1.1, 1.5, 2), rng.uniform(0, size / 2, 2), rng.random() < 0.4
+        for column in range(-1, int(rng.integers(1, 5))):
+            for row in range(int(rng.integers(1, 3))):
+                corner = origin + pitch * [column, row]
+                cv2.rectangle(zones, point(corner), point(corner + zone), ink, -1 if filled else 2)
+        strength = rng.uniform(0.08, 0.3) if filled else rng.uniform(0.3, 1)
+        table = cv2.addWeighted(zones, strength, table, 1 - strength, 0)
+    for _ in range(pick(rng, [0, 0, 0, 1, 2])):
+        left, top, height = (int(value) for value in rng.integers([-50, 0, 8], [size, size, 70]))
+        write(rng, stock, table, (left, top, left + 350, top + height * pick(rng, [1, 1, 3])), height, ink)
+    for _ in range(pick(rng, [0, 0, 1, 2, 3])):  # Logos, pens, phones and whatever else lies about.
+        thing = stock.cutout(rng)
+        scale = card_px * rng.uniform(0.4, 2.2) / max(thing.shape[:2])
+        thing = resized(thing, thing.shape[1] * scale, thing.shape[0] * scale)
+        stamp(table, thing[..., :3] if rng.random() < 0.8 else ink, thing[..., 3], *rng.uniform(-30, size, 2))
+    return table
