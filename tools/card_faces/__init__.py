@@ -1,0 +1,1 @@
+"""Draws the Aeternum proxy faces, the card back and the playmat."""
