@@ -1,0 +1,1 @@
+"""A scripted match, filmed by a simulated overhead camera."""

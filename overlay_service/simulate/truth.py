@@ -1,0 +1,66 @@
+"""What really happened in a script, for tests to hold the tracker to. The demo never reads it."""
+
+from dataclasses import dataclass
+
+import cv2
+
+from overlay_service.simulate.script import Player, Script, Side, Spot
+from overlay_service.simulate.timeline import CARD_SIZE, STAGE, EventType, Piece, Timeline
+
+COVERED_FRACTION = 0.1  # Less than this is two neighbours touching.
+
+
+@dataclass(frozen=True, slots=True)
+class ExpectedEvent:
+    t: float
+    type: EventType
+    key: str
+    card: str
+    side: Side
+
+
+@dataclass(frozen=True, slots=True)
+class LyingCard:
+    key: str
+    card: str
+    centre: Spot
+    face_up: bool
+    sideways: bool
+    covered: bool
+    side: Side
+    player: Player
+
+
+def expected_events(script: Script) -> list[ExpectedEvent]:
+    """In time order. The opening cards are placed at 0 s, and a card that another covers is not removed."""
+    timeline = Timeline(script)
+    events = [ExpectedEvent(0.0, "placed", piece.key, piece.card, piece.side) for piece in timeline.opening]
+    for carry in timeline.carries:
+        if not carry.piece.pips:
+            t = carry.start_s if carry.type == "removed" else carry.end_s
+            events.append(ExpectedEvent(t, carry.type, carry.piece.key, carry.piece.card, carry.piece.side))
+    return sorted(events, key=lambda event: event.t)
+
+
+def cards_at(script: Script, t: float) -> list[LyingCard]:
+    """Lowest first. Decks, and cards that a hand is moving, are left out."""
+    cards = [piece for piece in Timeline(script).resting(t) if not piece.pips]
+    return [
+        LyingCard(
+            key=card.key,
+            card=card.card,
+            centre=(card.x / STAGE[0], card.y / STAGE[1]),
+            face_up=card.side != "down",
+            sideways=card.sideways,
+            covered=any(_overlap(card, above) > COVERED_FRACTION for above in cards[index + 1 :]),
+            side=card.side,
+            player=card.player,
+        )
+        for index, card in enumerate(cards)
+    ]
+
+
+def _overlap(first: Piece, second: Piece) -> float:
+    one, other = (cv2.boxPoints(((card.x, card.y), CARD_SIZE, card.angle_deg)) for card in (first, second))
+    area, _ = cv2.intersectConvexConvex(one, other)
+    return area / (CARD_SIZE[0] * CARD_SIZE[1])
