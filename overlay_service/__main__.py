@@ -1,0 +1,3 @@
+from overlay_service.cli.main import main
+
+main()

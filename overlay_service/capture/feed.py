@@ -1,0 +1,99 @@
+"""The newest frame of a source, kept coming: a source that fails or stalls is opened again."""
+
+import logging
+import threading
+import time
+from contextlib import closing
+from enum import StrEnum
+
+from overlay_service.capture.frame import Frame
+from overlay_service.capture.source import Pictures, Source
+from overlay_service.errors import InputError
+from overlay_service.pictures import Picture
+
+log = logging.getLogger(__name__)
+
+_MOST_STUCK_READERS = 8  # A read that hangs inside a driver cannot be interrupted, only left behind.
+
+
+class FeedStatus(StrEnum):
+    LIVE = "live"
+    REOPENING = "reopening"
+    ENDED = "ended"
+
+
+class Feed:
+    def __init__(self, source: Source, stall_s: float = 3, retry_s: float = 0.5) -> None:
+        """Opens the source on the calling thread: macOS asks for camera permission only on the main one."""
+        self.source = source
+        self.status = FeedStatus.LIVE
+        self._stall_s, self._retry_s = stall_s, retry_s
+        self._opened = source.open()
+        first = next(self._opened, None)
+        if first is None:
+            raise InputError(f"The {source.name} opened but sent no picture. Close other programs that use it.")
+        self._began = self._heard_at = time.monotonic()
+        self.newest = Frame(0, first)
+        self._arrived = threading.Condition()
+        self._stopping = threading.Event()
+        self._reader: threading.Thread | None = None
+        self._readers: list[threading.Thread] = []
+        self._watchdog = threading.Thread(target=self._watch, name="watchdog", daemon=True)
+
+    def start(self) -> None:
+        self._start_reader(self._opened)
+        self._watchdog.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._watchdog.join()
+        if self._reader:
+            self._reader.join(timeout=self._stall_s)
+
+    def wait_for_newer(self, last: Frame | None, timeout_s: float) -> Frame | None:
+        with self._arrived:
+            return self.newest if self._arrived.wait_for(lambda: self.newest is not last, timeout_s) else None
+
+    def _start_reader(self, pictures: Pictures | None) -> None:
+        self._heard_at = time.monotonic()
+        self._reader = threading.Thread(target=self._read, args=(pictures,), name="capture", daemon=True)
+        self._readers.append(self._reader)
+        self._reader.start()
+
+    def _read(self, pictures: Pictures | None) -> None:
+        try:
+            with closing(pictures or self.source.open()) as opened:
+                for picture in opened:
+                    if self._stopping.is_set() or self._reader is not threading.current_thread():
+                        return
+                    self._offer(picture)
+            if self.source.ends:
+                self.status = FeedStatus.ENDED
+                log.warning("The %s has ended; --loop would repeat it. The overlay keeps its state.", self.source.name)
+        except Exception as error:  # Whatever a driver raises, the answer is to open it again.
+            log.debug("Reading %s failed: %s", self.source.name, error)
+
+    def _offer(self, picture: Picture) -> None:
+        self._heard_at = time.monotonic()
+        if self.status is FeedStatus.REOPENING:
+            log.warning("The %s is back.", self.source.name)
+        self.status = FeedStatus.LIVE
+        with self._arrived:
+            self.newest = Frame(self._heard_at - self._began, picture)
+            self._arrived.notify_all()
+
+    def _watch(self) -> None:
+        while not self._stopping.wait(self._retry_s):
+            self._readers = [reader for reader in self._readers if reader.is_alive()]
+            if self.status is FeedStatus.ENDED:
+                return
+            # Opening takes longer than the wait between two frames. A file cannot stall, only hold a picture.
+            allowed_s = self._stall_s * (1 if self.status is FeedStatus.LIVE else 4)
+            stalled = not self.source.ends and time.monotonic() - self._heard_at > allowed_s
+            if self._reader in self._readers and not stalled:
+                continue
+            if self.status is FeedStatus.LIVE:
+                log.warning("The %s has stopped. Reopening it; the overlay keeps its last state.", self.source.name)
+            self.status = FeedStatus.REOPENING
+            if len(self._readers) < _MOST_STUCK_READERS:
+                self._start_reader(None)

@@ -1,0 +1,55 @@
+"""`tablecast analyse`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from overlay_service.capture.files import VideoFile
+from overlay_service.cli.common import (
+    AsJson,
+    Cards,
+    Data,
+    GameId,
+    Threads,
+    card_fields,
+    card_folder,
+    label,
+    load_recogniser,
+    print_json,
+)
+from overlay_service.match.state import Side, new_match
+from overlay_service.table.pipeline import Table
+from overlay_service.tracking.events import Change, TableEvent
+from overlay_service.vision.calibration import Calibration
+
+_UNREPORTED = (Change.LIFTED, Change.ADJUSTED)
+
+
+def analyse(
+    video: Annotated[Path, typer.Argument(metavar="VIDEO", help="A recording of a table.")],
+    cards: Cards = None,
+    game: GameId = "generic",
+    as_json: AsJson = False,
+    threads: Threads = 1,
+    data: Data = None,
+) -> None:
+    """List what happens to the cards in a video, as fast as it can be read."""
+    folder, recording = card_folder(cards, game), VideoFile(video)
+    table = Table(*load_recogniser(folder, data, threads), new_match(Side.BOTTOM, Side.TOP))
+    for frame in recording.frames():
+        for event in table.step(frame):
+            if isinstance(event, TableEvent) and event.change not in _UNREPORTED and table.state.calibration:
+                _report(event, table.state.calibration, as_json)
+
+
+def _report(event: TableEvent, calibration: Calibration, as_json: bool) -> None:
+    card = event.card
+    fields = card_fields(calibration.to_pixels(np.array(card.corners)), card.face_up, card.identity, card.confidence)
+    if as_json:
+        print_json(
+            {"t": round(event.t, 3), "type": event.change, "instance": card.instance, **fields, "under": card.under}
+        )
+    else:
+        print(f"{event.t:8.2f} s  {event.change:<8} #{card.instance:<4} {label(fields)}")

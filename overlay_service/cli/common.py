@@ -1,0 +1,67 @@
+"""The options and the set-up that the commands share."""
+
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import cv2
+import platformdirs
+import typer
+from rich.console import Console
+from rich.progress import track
+
+from overlay_service.cards.folder import Printing
+from overlay_service.errors import InputError
+from overlay_service.games.registry import find_game
+from overlay_service.geometry import Quad, from_own_top_left, to_corners
+from overlay_service.vision.detector import Detector
+from overlay_service.vision.gallery import Gallery, load_gallery
+from overlay_service.vision.networks import Embedder
+from overlay_service.vision.sighting import Identity
+
+Cards = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder of card pictures.")]
+GameId = Annotated[str, typer.Option("--game", metavar="GAME", help="generic, or aeternum, which brings its cards.")]
+Data = Annotated[Path | None, typer.Option(metavar="DIR", help="Where Tablecast keeps its own files.")]
+Threads = Annotated[int, typer.Option(min=1, max=64, metavar="N", help="Processor threads for recognition.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON lines and nothing else.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The port to serve on; 0 picks a free one.")]
+NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")]
+
+DEFAULT_PORT = 8460
+
+
+def card_folder(cards: Path | None, game_id: str) -> Path:
+    game = find_game(game_id)
+    if folder := cards or game.cards:
+        return folder.expanduser()
+    raise InputError("No cards were given. Add --cards with a folder that holds a picture of each card.")
+
+
+def _progress(new: Sequence[Printing]) -> Iterable[Printing]:
+    return track(new, f"Learning {len(new)} card picture(s)", console=Console(stderr=True))
+
+
+def load_recogniser(folder: Path, data: Path | None, threads: int) -> tuple[Detector, Gallery]:
+    cv2.setNumThreads(threads)
+    data_dir = data.expanduser() if data else platformdirs.user_data_path("tablecast", appauthor=False)
+    return Detector(threads), load_gallery(folder, data_dir, Embedder(threads), _progress)
+
+
+def card_fields(quad_px: Quad, face_up: bool, identity: Identity | None, confidence: float) -> dict[str, Any]:
+    """What `scan` and `analyse` both say about a card."""
+    return {
+        "corners": to_corners(from_own_top_left(quad_px, bool(identity and identity.landscape)), digits=1),
+        "face_up": face_up,
+        "card": identity.card if identity else None,
+        "name": identity.name if identity else None,
+        "confidence": confidence if identity else 0.0,
+    }
+
+
+def label(fields: dict[str, Any]) -> str:
+    return str(fields["name"] or ("(not named)" if fields["face_up"] else "(face down)"))
+
+
+def print_json(line: dict[str, Any]) -> None:
+    print(json.dumps(line))  # Escaped to ASCII, so no console's encoding can spoil a name.

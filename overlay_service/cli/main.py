@@ -1,0 +1,47 @@
+"""The `tablecast` command."""
+
+import logging
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from overlay_service.cli.analyse import analyse
+from overlay_service.cli.demo import demo
+from overlay_service.cli.run import run
+from overlay_service.cli.scan import scan
+from overlay_service.errors import InputError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (demo, run, scan, analyse):
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"tablecast {version('tablecast')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _tablecast(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")] = False,
+) -> None:
+    """Follows the cards on a real table and shows them on a live stream overlay."""
+
+
+class _ToTerminal(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(self.format(record), file=sys.stderr)  # Looked up each time: a progress bar redirects it.
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]
+    logging.basicConfig(format="Warning: %(message)s", handlers=[_ToTerminal()])
+    try:
+        app(prog_name="tablecast")
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

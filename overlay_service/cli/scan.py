@@ -1,0 +1,65 @@
+"""`tablecast scan`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+import typer
+
+from overlay_service import geometry
+from overlay_service.cli.annotate import Drawings
+from overlay_service.cli.common import (
+    AsJson,
+    Cards,
+    Data,
+    GameId,
+    Threads,
+    card_fields,
+    card_folder,
+    label,
+    load_recogniser,
+    print_json,
+)
+from overlay_service.pictures import open_picture, read_picture
+from overlay_service.vision.matcher import Matcher
+from overlay_service.vision.reader import covering_card, read_still
+
+
+def scan(
+    pictures: Annotated[list[str], typer.Argument(metavar="PICTURE...", help="Photos of a table.")],
+    cards: Cards = None,
+    game: GameId = "generic",
+    as_json: AsJson = False,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Draw each result into this folder.")] = None,
+    threads: Threads = 1,
+    data: Data = None,
+) -> None:
+    """Find and name the cards in still pictures."""
+    folder = card_folder(cards, game)
+    for name in pictures:
+        open_picture(Path(name), enough_px=1)  # A bad picture is refused before any work or output.
+    drawings = Drawings(out) if out else None
+    detector, gallery = load_recogniser(folder, data, threads)
+    matcher = Matcher(gallery)
+    for name in pictures:
+        picture = read_picture(Path(name))
+        sightings = read_still(picture, detector, matcher)
+        found = [
+            card_fields(seen.outline, seen.face_up, seen.identity, seen.reading.confidence if seen.reading else 0)
+            | {"under": covering_card(sightings, index)}
+            for index, seen in enumerate(sightings)
+        ]
+        if as_json:
+            print_json({"picture": name, "cards": found})
+        else:
+            _print_plainly(name, found)
+        if drawings:
+            drawings.save(Path(name), picture, found)
+
+
+def _print_plainly(picture: str, found: list[dict[str, Any]]) -> None:
+    print(f"{picture}: {len(found)} card(s), {sum(card['card'] is not None for card in found)} named")
+    for card in found:
+        x, y = geometry.centre(np.array(card["corners"]))
+        beneath = "" if card["under"] is None else f", under {label(found[card['under']])}"
+        print(f"  at {x:5.0f},{y:5.0f}  {label(card)}{beneath}")

@@ -1,0 +1,1 @@
+"""The games that Tablecast knows by name."""

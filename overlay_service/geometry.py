@@ -1,0 +1,88 @@
+"""Card outlines. A quad is four corners, clockwise on screen, whose first edge is one of the card's short ones."""
+
+import math
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Quad = NDArray[Any]
+Point = NDArray[Any]
+Grid = NDArray[Any]
+Corners = tuple[tuple[float, float], ...]
+
+
+def rectangle(x: float, y: float, length: float, width: float, angle_rad: float = 0) -> Quad:
+    cosine, sine = math.cos(angle_rad), math.sin(angle_rad)
+    upright = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * [width / 2, length / 2]
+    return np.asarray(upright @ [[cosine, sine], [-sine, cosine]] + [x, y], np.float32)
+
+
+def centre(quad: Quad) -> Point:
+    return np.asarray((quad[0] + quad[1] + quad[2] + quad[3]) / 4)
+
+
+def length(quad: Quad) -> float:
+    return (math.dist(quad[0], quad[3]) + math.dist(quad[1], quad[2])) / 2
+
+
+def width(quad: Quad) -> float:
+    return (math.dist(quad[0], quad[1]) + math.dist(quad[3], quad[2])) / 2
+
+
+def angle(quad: Quad) -> float:
+    """Radians clockwise from upright."""
+    across, down = quad[1] - quad[0] + quad[2] - quad[3], quad[3] - quad[0] + quad[2] - quad[1]
+    return math.atan2(across[1] - down[0], across[0] + down[1])
+
+
+def distance(first: Quad, second: Quad) -> float:
+    return math.dist(centre(first), centre(second))
+
+
+def skew(first: Quad, second: Quad) -> float:
+    """The angle between two cards' long sides, whichever way up they lie: 0 to a quarter turn."""
+    return abs(math.remainder(angle(first) - angle(second), math.pi))
+
+
+def half_turned(quad: Quad) -> Quad:
+    return quad[[2, 3, 0, 1]]
+
+
+def facing_like(quad: Quad, other: Quad) -> Quad:
+    return quad if math.cos(angle(quad) - angle(other)) >= 0 else half_turned(quad)
+
+
+def grown(quad: Quad, factor: float) -> Quad:
+    return np.asarray(centre(quad) + (quad - centre(quad)) * factor, np.float32)
+
+
+def overlap(quad: Quad, other: Quad) -> float:
+    """The share of the first that the other covers."""
+    if distance(quad, other) > length(quad) + length(other):
+        return 0
+    first, second = quad.astype(np.float32), other.astype(np.float32)
+    shared, _ = cv2.intersectConvexConvex(first, second)
+    return min(1, max(0, shared) / max(cv2.contourArea(first), 1e-9))
+
+
+def spots_on(quad: Quad, rows: int, columns: int) -> Grid:
+    """The centres of a grid of cells laid over the card, as rows, columns, then x and y."""
+    down, across = (np.arange(rows)[:, None, None] + 0.5) / rows, (np.arange(columns)[:, None] + 0.5) / columns
+    top, bottom = quad[0] + (quad[1] - quad[0]) * across, quad[3] + (quad[2] - quad[3]) * across
+    return np.asarray(top + (bottom - top) * down, np.float32)
+
+
+def contains(quad: Quad, spots: Grid) -> Grid:
+    edges, offsets = quad[[1, 2, 3, 0]] - quad, spots[..., None, :] - quad
+    return np.asarray((edges[:, 0] * offsets[..., 1] >= edges[:, 1] * offsets[..., 0]).all(axis=-1))
+
+
+def to_corners(quad: Quad, digits: int = 4) -> Corners:
+    return tuple((round(x, digits), round(y, digits)) for x, y in quad.tolist())
+
+
+def from_own_top_left(quad: Quad, landscape: bool) -> Quad:
+    """A landscape card is matched after a clockwise quarter turn, which takes its top left to the second corner."""
+    return quad[[1, 2, 3, 0]] if landscape else quad

@@ -1,0 +1,134 @@
+"""The routes."""
+
+import asyncio
+import hashlib
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+from aiohttp import WSCloseCode, web
+
+from overlay_service.bundled import PAGES
+from overlay_service.capture.feed import FeedStatus
+from overlay_service.errors import InputError
+from overlay_service.server.guard import add_headers, local_only
+from overlay_service.server.media import CameraPictures, card_webp
+from overlay_service.server.views import Views
+from overlay_service.table.live import LiveTable
+from overlay_service.table.pipeline import is_blank
+
+LIVE = web.AppKey("live", LiveTable)
+VIEWS = web.AppKey("views", Views)
+CAMERA = web.AppKey("camera", CameraPictures)
+SOCKETS = web.AppKey("sockets", set[web.WebSocketResponse])
+
+_LARGEST_MESSAGE_BYTES = 4096
+# Windows takes these from its registry, where scripts are often plain text, which browsers refuse to run.
+_PAGE_TYPES = {".js": "text/javascript", ".css": "text/css"}
+
+routes = web.RouteTableDef()
+Sender = Callable[[web.WebSocketResponse, asyncio.Event], Coroutine[Any, Any, None]]
+
+
+@routes.get("/")
+async def home(_: web.Request) -> web.StreamResponse:
+    raise web.HTTPFound("overlay?camera=1")
+
+
+@routes.get("/overlay")
+async def overlay(_: web.Request) -> web.StreamResponse:
+    return web.FileResponse(PAGES / "overlay" / "index.html", headers={"Content-Type": "text/html; charset=utf-8"})
+
+
+@routes.get("/api/state")
+async def state(request: web.Request) -> web.StreamResponse:
+    return web.json_response(body=msgspec.json.encode(request.app[VIEWS].newest))
+
+
+@routes.get("/api/images/{image}")
+async def card_image(request: web.Request) -> web.StreamResponse:
+    printing = request.app[LIVE].table.gallery.printings.get(request.match_info["image"])
+    if printing is None:
+        raise web.HTTPNotFound(text="There is no such card picture.")
+    try:
+        picture = await asyncio.to_thread(card_webp, printing.path)
+    except InputError:
+        raise web.HTTPNotFound(text="That card's picture can no longer be read.") from None
+    return web.Response(body=picture, content_type="image/webp", headers={"Cache-Control": "max-age=86400"})
+
+
+@routes.get("/healthz")
+async def health(request: web.Request) -> web.StreamResponse:
+    live = request.app[LIVE]
+    blank = live.feed.status is FeedStatus.LIVE and is_blank(live.feed.newest.picture)
+    source = "blank" if blank else live.feed.status
+    well = source == FeedStatus.LIVE and not live.failing
+    report = {
+        "status": "ok" if well else "degraded",
+        "source": source,
+        "recogniser": "failing" if live.failing else "ok",
+    }
+    return web.json_response(report)
+
+
+@routes.get("/ws")
+async def state_socket(request: web.Request) -> web.StreamResponse:
+    return await _converse(request, lambda socket, _: request.app[VIEWS].keep_informed(socket))
+
+
+@routes.get("/ws/camera")
+async def camera_socket(request: web.Request) -> web.StreamResponse:
+    return await _converse(request, request.app[CAMERA].answer_requests)
+
+
+async def _converse(request: web.Request, sender: Sender) -> web.WebSocketResponse:
+    """Runs the sender until the client leaves. Its event is set whenever the client says something."""
+    socket = web.WebSocketResponse(max_msg_size=_LARGEST_MESSAGE_BYTES, compress=False, timeout=1)
+    await socket.prepare(request)
+    asked = asyncio.Event()
+    sending = asyncio.create_task(sender(socket, asked))
+    request.app[SOCKETS].add(socket)
+    try:
+        async for _ in socket:
+            asked.set()
+    finally:
+        request.app[SOCKETS].discard(socket)
+        sending.cancel()
+        with suppress(asyncio.CancelledError, ConnectionError):
+            await sending
+    return socket
+
+
+async def _following(app: web.Application) -> AsyncIterator[None]:
+    loop = asyncio.get_running_loop()
+    app[LIVE].start(lambda view: loop.call_soon_threadsafe(app[VIEWS].publish, view))
+    yield
+    await asyncio.to_thread(app[LIVE].stop)
+
+
+async def _close_sockets(app: web.Application) -> None:
+    await asyncio.gather(*(socket.close(code=WSCloseCode.GOING_AWAY, drain=False) for socket in set(app[SOCKETS])))
+
+
+async def _name_page_type(request: web.Request, response: web.StreamResponse) -> None:
+    for suffix, content_type in _PAGE_TYPES.items():
+        if request.path.endswith(suffix) and response.status == web.HTTPOk.status_code:
+            response.content_type = content_type
+
+
+def _pages_version() -> str:
+    """Changes whenever the pages do, which tells an open page to reload."""
+    files = sorted(path for path in PAGES.rglob("*") if path.is_file())
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
+
+
+def create_app(live: LiveTable) -> web.Application:
+    app = web.Application(middlewares=[local_only])
+    app[LIVE], app[CAMERA], app[SOCKETS] = live, CameraPictures(live.feed), set()
+    app[VIEWS] = Views(live.table.view(), _pages_version())
+    app.add_routes([*routes, web.static("/static", PAGES)])
+    app.cleanup_ctx.append(_following)
+    app.on_shutdown.append(_close_sockets)
+    app.on_response_prepare.extend([add_headers, _name_page_type])
+    return app

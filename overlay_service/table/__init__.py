@@ -1,0 +1,1 @@
+"""One table: the whole way from frames to a public view."""

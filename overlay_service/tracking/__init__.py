@@ -1,0 +1,1 @@
+"""From sightings to physical cards and what happens to them. Knows no game."""

@@ -1,0 +1,57 @@
+"""A sighting that no known card explains, watched until it has come to rest."""
+
+from dataclasses import dataclass
+
+from overlay_service import geometry
+from overlay_service.geometry import Quad
+from overlay_service.tracking.patience import Patience
+from overlay_service.vision.sighting import Sighting
+from overlay_service.vision.surface import Surface
+
+_RAISED = 1.25  # Card lengths: nearer the camera than any card on the table.
+
+
+@dataclass(eq=False, slots=True)
+class Newcomer:
+    sighting: Sighting
+    resting_at: Quad
+    first_seen: float
+    resting_since: float
+    last_seen: float
+    readings: int = 0
+    agreeing: int = 0
+
+    @classmethod
+    def begin(cls, sighting: Sighting, t: float) -> "Newcomer":
+        return cls(sighting, sighting.quad, t, t, t, int(bool(sighting.reading)), int(bool(sighting.identity)))
+
+    def follow(self, sighting: Sighting, t: float, patience: Patience) -> None:
+        before = self.sighting
+        # A fitted outline is far steadier than the detector's, so it has the last word.
+        steady = geometry.distance(before.outline, sighting.outline) < patience.still / 2 and before.identity
+        drift = max(
+            geometry.distance(self.resting_at, sighting.quad), geometry.skew(self.resting_at, sighting.quad) / 2
+        )
+        if drift > patience.still and not steady:
+            self.resting_at, self.resting_since = sighting.quad, t
+        self.readings += bool(sighting.reading)
+        if before.identity and sighting.identity and before.identity.name == sighting.identity.name:
+            self.agreeing += 1
+        else:
+            self.agreeing = int(bool(sighting.identity))
+        self.sighting, self.last_seen = sighting, t
+
+    def is_at_rest(self, surface: Surface, t: float, patience: Patience) -> bool:
+        sighting, rested = self.sighting, t - self.resting_since
+        touched = surface.arms_at(geometry.spots_on(geometry.grown(sighting.quad, 1.1), 8, 6)).mean() > 0.06
+        if self.last_seen != t or (touched and geometry.length(sighting.quad) > _RAISED):
+            return False
+        if sighting.identity:
+            needed = patience.rest_touched_s if touched else patience.rest_s
+            return rested >= needed and self.agreeing >= patience.agreeing_readings
+        tried = not sighting.face_up or self.readings >= patience.agreeing_readings
+        return tried and not touched and rested >= patience.rest_unnamed_s
+
+    def wants_reading(self, t: float, patience: Patience) -> bool:
+        """Something unnameable that stays under a finger is not worth reading in every frame."""
+        return bool(self.sighting.identity) or t - self.first_seen > self.readings**2 * patience.rest_s / 8

@@ -1,0 +1,64 @@
+"""Where a card that has just come to rest came from: somewhere on the table, or a player's hand."""
+
+from overlay_service import geometry
+from overlay_service.tracking.patience import Patience
+from overlay_service.tracking.track import Presence, Track
+from overlay_service.vision.sighting import Sighting
+from overlay_service.vision.surface import Surface, unchanged
+
+
+def _nearest(tracks: list[Track], sighting: Sighting) -> Track | None:
+    return min(tracks, key=lambda track: (geometry.distance(track.quad, sighting.outline), -track.layer), default=None)
+
+
+def copies_of(sighting: Sighting, tracks: list[Track]) -> list[Track]:
+    name = sighting.identity.name if sighting.identity else None
+    return [track for track in tracks if track.identity and track.identity.name == name]
+
+
+def _looks_like(track: Track, sighting: Sighting, surface: Surface) -> bool:
+    if track.face_up != sighting.face_up:
+        return False
+    if track.identity and sighting.reading and track.identity.name in sighting.reading.resembles:
+        return True
+    ways = (sighting.quad, geometry.half_turned(sighting.quad))
+    return any(unchanged(track.look, surface.look(quad)).mean() > 0.65 for quad in ways)
+
+
+def _may_have_become(track: Track, sighting: Sighting, surface: Surface) -> bool:
+    """For a card that lay just here: could it now show as this sighting?"""
+    if not track.identity or not sighting.face_up:
+        return True
+    if not sighting.identity:
+        return _looks_like(track, sighting, surface)
+    other_face = track.identity.card == sighting.identity.card
+    was_misread = track.sameness(surface) > 0.93
+    return other_face or was_misread
+
+
+def origin_of(sighting: Sighting, unseen: list[Track], surface: Surface, patience: Patience) -> Track | None:
+    """The known card that this sighting is, among those that no other sighting accounts for."""
+    instances = {track.instance: track for track in unseen}
+
+    def is_within_reach(track: Track) -> bool:
+        """On top of its pile or second from the top. Deeper down, another copy is the likelier story."""
+        above = instances.get(track.under or 0)
+        return above is None or above.under is None
+
+    gone = [track for track in unseen if track.presence is Presence.GONE]
+    here = [
+        track
+        for track in unseen
+        if geometry.distance(track.quad, sighting.outline) < patience.nearby
+        and (track.presence is not Presence.SEEN or track.is_at(sighting.outline, patience))
+    ]
+    uncovered = [track for track in here if track.under is None or sighting.covered]
+    return (
+        _nearest(copies_of(sighting, uncovered), sighting)
+        or _nearest(copies_of(sighting, gone), sighting)
+        or _nearest([track for track in copies_of(sighting, here) if is_within_reach(track)], sighting)
+        or _nearest([track for track in uncovered if _may_have_become(track, sighting, surface)], sighting)
+        or _nearest(
+            [t for t in gone if not (t.identity and sighting.identity) and _looks_like(t, sighting, surface)], sighting
+        )
+    )

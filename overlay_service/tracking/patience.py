@@ -1,0 +1,31 @@
+"""Every threshold of the tracker. Times are seconds and distances are card lengths."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Patience:
+    rest_s: float = 0.15  # A card that is still sliding has not been played.
+    rest_touched_s: float = 0.5  # A card in the fingers can be held still, but not for long.
+    rest_unnamed_s: float = 0.7  # Time for the hand to leave and a name to come.
+    agreeing_readings: int = 2  # One frame can be smeared into another card; two in a row rarely are.
+    doubt_s: float = 1.2  # How long to wait for an arm to show whether a copy beneath it has moved here.
+    blink_s: float = 0.3  # A newcomer may go undetected this long without starting again.
+
+    lift_s: float = 0.4  # Counted only while the spot is in plain view, so a resting arm lifts nothing.
+    vanish_s: float = 0.8
+    carry_s: float = 2.5  # While hands are about, a lifted card may yet come down elsewhere.
+    strange_cover_slowdown: float = 15  # Something unrecognised, and larger than the card, lies on its spot.
+
+    reread_changed_s: float = 0.25
+    reread_named_s: float = 30
+    reread_unnamed_s: float = 1  # Doubles with each failure, up to the figure for named cards.
+    opening_s: float = 1.5
+
+    still: float = 0.035
+    in_place: float = 0.08
+    in_place_rad: float = 0.12
+    unnamed_slack: float = 2  # Without a picture to fit, an outline is this much less certain.
+    nearby: float = 0.6  # Tapping or flipping a card leaves it within this distance.
+    turn_rad: float = 0.6
+    covering_share: float = 0.12

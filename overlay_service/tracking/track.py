@@ -1,0 +1,124 @@
+"""A physical card as the tracker remembers it."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+import numpy as np
+
+from overlay_service import geometry
+from overlay_service.geometry import Grid, Quad
+from overlay_service.tracking.events import TableCard
+from overlay_service.tracking.patience import Patience
+from overlay_service.vision.sighting import Identity, Sighting
+from overlay_service.vision.surface import Surface, look_spots, unchanged
+
+_SAME_LOOK = 0.88
+_LEAST_EXPOSED = 0.12
+
+
+class Presence(Enum):
+    SEEN = auto()
+    HIDDEN = auto()  # By a hand, so it may be there or not.
+    BURIED = auto()  # By other cards.
+    GONE = auto()
+
+
+@dataclass(eq=False, slots=True)
+class Track:
+    instance: int
+    quad: Quad  # What viewers see. It changes only with an event, so a still card never jitters.
+    anchor: Quad  # Where the detector puts it, which for a sleeved or stacked card is a little off.
+    face_up: bool
+    identity: Identity | None = None
+    confidence: float = 0
+    layer: float = 0  # Higher lies on top.
+    under: int | None = None
+    presence: Presence = Presence.SEEN
+    absent_s: float = 0
+    lifted_at: float | None = None
+    read_at: float = 0
+    failed_readings: int = 0
+    look: Grid = field(init=False)  # When it was last known to be this card.
+    look_when_read: Grid = field(init=False)
+    surroundings: Grid = field(init=False)
+
+    @property
+    def lifted(self) -> bool:
+        return self.lifted_at is not None
+
+    def snapshot(self) -> TableCard:
+        corners = geometry.to_corners(self.quad)
+        return TableCard(self.instance, corners, self.face_up, self.identity, self.confidence, self.under)
+
+    def remember(self, surface: Surface, t: float) -> None:
+        self.look = self.look_when_read = surface.look(self.quad)
+        self.surroundings = surface.surroundings(self.quad)
+        self.read_at = t
+
+    def sameness(self, surface: Surface, among: Grid | None = None) -> float:
+        """The share of its look that is as it was. Pips and art count for more than blank paper."""
+        boldness = np.abs(self.look - self.look.mean(axis=(0, 1))).max(axis=-1)
+        weights = np.clip(boldness, 10, 90) * (1 if among is None else among)
+        return float((unchanged(self.look, surface.look(self.quad), among) * weights).sum() / weights.sum())
+
+    def is_at(self, quad: Quad, patience: Patience) -> bool:
+        slack = 1 if self.identity else patience.unnamed_slack
+        return any(
+            geometry.distance(known, quad) < patience.in_place * slack
+            and geometry.skew(known, quad) < patience.in_place_rad * slack
+            for known in (self.anchor, self.quad)
+        )
+
+    def is_contradicted_by(self, sighting: Sighting, surface: Surface) -> bool:
+        """Whether this sighting, at the card's own place, shows something else or something new."""
+        if sighting.identity:
+            if not self.identity or sighting.identity.name != self.identity.name:
+                return True
+            turned_round = geometry.facing_like(sighting.outline, self.quad) is not sighting.outline
+            return turned_round and self.sameness(surface) < 0.5  # A symmetrical card looks the same.
+        if sighting.face_up != self.face_up:
+            return self.sameness(surface) < 0.6
+        if not (self.identity and sighting.reading) or self.identity.name in sighting.reading.resembles:
+            return False
+        in_clear_view = not sighting.covered and not surface.arms_at(look_spots(self.quad)).any()
+        return in_clear_view and self.sameness(surface) < 0.4
+
+    def confirm(self, sighting: Sighting, surface: Surface, t: float) -> None:
+        self.presence, self.absent_s = Presence.SEEN, 0
+        if sighting.identity or (not self.identity and (sighting.reading or not sighting.face_up)):
+            self.remember(surface, t)
+        if sighting.reading:
+            self.read_at, self.look_when_read = t, surface.look(self.quad)
+            self.failed_readings = 0 if sighting.identity else self.failed_readings + 1
+
+    def wants_reading(self, surface: Surface, t: float, patience: Patience) -> bool:
+        waited = t - self.read_at
+        if self.presence is not Presence.SEEN or waited < patience.reread_changed_s:
+            return False
+        if surface.motion_at(look_spots(self.quad)).mean() > 0.15:
+            return False
+        backoff = patience.reread_unnamed_s * 2 ** min(self.failed_readings, 10)
+        due = patience.reread_named_s if self.identity or not self.face_up else min(backoff, patience.reread_named_s)
+        return waited > due or bool(unchanged(self.look_when_read, surface.look(self.quad)).mean() < _SAME_LOOK)
+
+    def search(self, surface: Surface, covers: list[Quad]) -> Presence:
+        """The detector does not see it: judge by whatever part of its place is in plain view."""
+        spots = look_spots(self.quad)
+        buried = np.zeros(spots.shape[:2], bool)
+        for cover in covers:
+            buried |= geometry.contains(geometry.grown(cover, 1.08), spots)
+        handled = surface.arms_at(spots) | surface.motion_at(spots)
+        exposed = ~(buried | handled)
+        if (~buried).mean() < _LEAST_EXPOSED:
+            return Presence.BURIED
+        if exposed.mean() < _LEAST_EXPOSED:
+            return Presence.HIDDEN
+        sameness = self.sameness(surface, exposed)
+        if sameness > 0.7:
+            return Presence.SEEN
+        # The edge of an arm and its shadow spread beyond what is known to be arm.
+        return Presence.HIDDEN if (handled & ~buried).mean() > 0.3 * (~buried).mean() else Presence.GONE
+
+    def has_strange_cover(self, surface: Surface) -> bool:
+        """A coat sleeve or a deck box changes the table all round the card; taking the card away does not."""
+        return bool(unchanged(self.surroundings, surface.surroundings(self.quad)).mean() < 0.45)

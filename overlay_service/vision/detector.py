@@ -1,0 +1,104 @@
+"""Finding cards: every cell that shows a card votes for its whole rectangle, and clustered votes are cards."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from overlay_service import geometry
+from overlay_service.geometry import Grid, Quad
+from overlay_service.pictures import Picture, scaled
+from overlay_service.vision.networks import Network
+
+# The model's output channels and units, as models/training/scenes.py defines them.
+CARD, FACE_DOWN, ARM, HELD, COVERED, X, Y, LENGTH, WIDTH, COS2, SIN2, COS4, SIN4, SPREAD = range(14)
+NOMINAL_LENGTH_PX, NOMINAL_WIDTH_PX, OFFSET_UNIT_PX = 60, 43, 32
+STRIDE_PX, SIDE_MULTIPLE_PX = 8, 32
+
+_AGREE_PX = 4.0  # Votes this close support one another.
+_CLUSTER_PX = 10.0
+_LEAST_VISIBLE = 0.2
+
+
+@dataclass(frozen=True, slots=True)
+class Detection:
+    quad: Quad  # In the picture's pixels, either way up.
+    visible: float  # The share of the card whose cells voted for it.
+    agreement: float  # Near 1 when the votes fall on one spot, as they do for a real card.
+    face_down: float
+    held: float
+    covered: float  # By another card.
+
+    @property
+    def quality(self) -> float:
+        return min(self.visible, 1) * self.agreement
+
+
+def probability(logits: Grid) -> Grid:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
+
+
+class Detector(Network):
+    def __init__(self, threads: int) -> None:
+        super().__init__("detector", threads)
+
+    def votes(self, small: Picture) -> Grid:
+        """Channels, rows and columns, for a picture in which cards are about the nominal length."""
+        below, beside = (-side % SIDE_MULTIPLE_PX for side in small.shape[:2])
+        padded = cv2.copyMakeBorder(small, 0, below, 0, beside, cv2.BORDER_CONSTANT, value=cv2.mean(small[-1:]))
+        rows, columns = (math.ceil(side / STRIDE_PX) for side in small.shape[:2])
+        return np.asarray(self.run([padded], "votes")[0, :, :rows, :columns])
+
+    def detect(self, picture: Picture, card_px: float) -> list[Detection]:
+        return cluster(self.votes(to_nominal(picture, card_px)), card_px)
+
+
+def to_nominal(picture: Picture, card_px: float) -> Picture:
+    height, width = (max(1, round(side * NOMINAL_LENGTH_PX / card_px)) for side in picture.shape[:2])
+    return scaled(picture, width, height)
+
+
+def _turn(vote: Grid) -> float:
+    """Four times the angle is learnt precisely; twice the angle only tells the long side from the short."""
+    turn = math.atan2(vote[SIN4], vote[COS4]) / 4
+    return turn if math.cos(2 * turn) * vote[COS2] + math.sin(2 * turn) * vote[SIN2] > 0 else turn + math.pi / 2
+
+
+def cluster(votes: Grid, card_px: float) -> list[Detection]:
+    """The cards that the votes agree on, best supported first."""
+    rows, columns = np.nonzero(votes[CARD] > -0.4)
+    cells = votes[:, rows, columns].T.copy()
+    cells[:, :X] = probability(cells[:, :X])
+    cells[:, X : Y + 1] = cells[:, X : Y + 1] * OFFSET_UNIT_PX + (np.c_[columns, rows] + 0.5) * STRIDE_PX
+    trust = cells[:, CARD] / (1 + np.exp(cells[:, SPREAD]) * 8)
+
+    # Support is read from a blurred tally, so that the cost grows with the cells and not with their square.
+    margin, bin_px = 64, 2
+    shape = [(side * STRIDE_PX + 2 * margin) // bin_px for side in votes.shape[1:]]
+    bins = tuple(((cells[:, [Y, X]] + margin) // bin_px).astype(int).clip(0, np.subtract(shape, 1)).T)
+    tally = np.zeros(shape, np.float32)
+    np.add.at(tally, bins, trust)
+    support = cv2.GaussianBlur(tally, (9, 9), _AGREE_PX / bin_px)[bins]
+
+    found = []
+    free = np.ones(len(cells), bool)
+    for seed in np.argsort(-support):
+        if not free[seed]:
+            continue
+        apart = np.hypot(cells[:, X] - cells[seed, X], cells[:, Y] - cells[seed, Y])
+        # Two cards that cross on one centre are told apart by their direction.
+        parallel = cells[:, COS2 : SIN2 + 1] @ cells[seed, COS2 : SIN2 + 1] > -0.15
+        members = free & (apart < _CLUSTER_PX) & parallel
+        free &= ~members
+        if members.sum() < 3:
+            continue
+        closeness = np.exp(-0.5 * (apart[members] / _AGREE_PX) ** 2)
+        vote = np.average(cells[members], axis=0, weights=closeness * trust[members] ** 2)
+        length, width = NOMINAL_LENGTH_PX * math.exp(vote[LENGTH]), NOMINAL_WIDTH_PX * math.exp(vote[WIDTH])
+        visible = float(cells[members, CARD].sum()) * STRIDE_PX**2 / (length * width)
+        if visible >= _LEAST_VISIBLE:
+            quad = geometry.rectangle(vote[X], vote[Y], length, width, _turn(vote)) * (card_px / NOMINAL_LENGTH_PX)
+            flags = (float(vote[channel]) for channel in (FACE_DOWN, HELD, COVERED))
+            found.append(Detection(quad, visible, float(closeness.mean()), *flags))
+    return found

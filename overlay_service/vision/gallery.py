@@ -1,0 +1,103 @@
+"""The known cards, embedded and ready to be compared with."""
+
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from overlay_service.cards.folder import Printing, read_card_folder
+from overlay_service.errors import InputError
+from overlay_service.geometry import Grid
+from overlay_service.pictures import Picture, open_picture, to_picture
+from overlay_service.vision.cache import EmbeddingCache
+from overlay_service.vision.crops import detail
+from overlay_service.vision.networks import CROP_HEIGHT, CROP_WIDTH, Embedder
+
+log = logging.getLogger(__name__)
+
+Progress = Callable[[Sequence[Printing]], Iterable[Printing]]
+_SMALLEST_PICTURE_PX = 24
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """What a close comparison with one printing needs."""
+
+    printing: Printing
+    image: str  # The picture's hash, by which pages ask for it.
+    landscape: bool
+    detail: Grid
+    fine: Grid
+
+
+def _upright_crop(path: Path) -> tuple[Picture, bool]:
+    image = open_picture(path, enough_px=2 * CROP_HEIGHT)
+    if image.mode == "RGBA":
+        image = image.crop(image.getbbox())  # Renders often come with a transparent margin.
+    if min(image.size) < _SMALLEST_PICTURE_PX:
+        raise InputError(f"{path} is under {_SMALLEST_PICTURE_PX} px a side. Use a larger picture.")
+    picture, landscape = to_picture(image), image.width > image.height
+    if landscape:
+        picture = cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)
+    return cv2.resize(picture, (CROP_WIDTH, CROP_HEIGHT), interpolation=cv2.INTER_AREA), landscape
+
+
+class Gallery:
+    def __init__(self, printings: dict[str, Printing], vectors: Grid, embedder: Embedder) -> None:
+        self.printings = printings  # By the picture's hash, in the order of the vectors.
+        self.vectors = vectors
+        self.embedder = embedder
+        self._images = list(printings)
+        self.reference = lru_cache(maxsize=400)(self._load_reference)
+
+    def _load_reference(self, index: int) -> Reference | None:
+        image = self._images[index]
+        try:
+            crop, landscape = _upright_crop(self.printings[image].path)
+        except InputError as error:
+            log.warning("%s", error)
+            return None
+        return Reference(self.printings[image], image, landscape, detail(crop), self.embedder.fine([crop])[0])
+
+
+def _by_picture(printings: list[Printing], cache: EmbeddingCache, problems: list[str]) -> dict[str, Printing]:
+    unique: dict[str, Printing] = {}
+    # The shorter name first, so that "Forest" wins over "Forest - Copy".
+    for printing in sorted(printings, key=lambda printing: len(printing.name)):
+        try:
+            kept = unique.setdefault(cache.digest(printing.path), printing)
+        except OSError as error:
+            problems.append(f"{printing.path} cannot be read ({error.strerror}).")
+            continue
+        if kept.name != printing.name:
+            problems.append(f"{printing.path} is the same file as {kept.path}. Give each card its own picture.")
+    return unique
+
+
+def load_gallery(folder: Path, data_dir: Path, embedder: Embedder, progress: Progress = iter) -> Gallery:
+    """Pictures not seen before are embedded, through `progress`. A broken one is a warning."""
+    listed = read_card_folder(folder)
+    problems: list[str] = []
+    with closing(EmbeddingCache(data_dir, embedder.digest)) as cache:
+        printings = _by_picture(listed, cache, problems)
+        vectors = {image: vector for image in printings if (vector := cache.get(image)) is not None}
+        new = {printing: image for image, printing in printings.items() if image not in vectors}
+        for printing in progress(list(new)) if new else ():
+            try:
+                crop, _ = _upright_crop(printing.path)
+            except InputError as error:
+                problems.append(str(error))
+                continue
+            vectors[new[printing]] = embedder.coarse([crop])[0].astype(np.float16)
+            cache.put(new[printing], vectors[new[printing]])
+    if not vectors:
+        raise InputError(f"No picture in the card folder {folder} can be read. {problems[0]}")
+    for problem in problems:
+        log.warning("Skipped a card: %s", problem)
+    usable = {image: printing for image, printing in printings.items() if image in vectors}
+    return Gallery(usable, np.array([vectors[image] for image in usable], np.float32), embedder)

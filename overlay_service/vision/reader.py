@@ -1,0 +1,84 @@
+"""From the detector's rectangles to sightings: which are cards, which are named, and which lies on which."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from enum import Enum, auto
+
+from overlay_service import geometry
+from overlay_service.geometry import Quad
+from overlay_service.pictures import Picture
+from overlay_service.vision.detector import Detection, Detector
+from overlay_service.vision.matcher import Matcher
+from overlay_service.vision.sighting import Sighting
+from overlay_service.vision.sizing import find_card_px
+
+_PLAUSIBLE_LENGTH = (0.65, 1.5)  # Of the table's card length; wide, for tilted cameras.
+_QUALITY_UNNAMED = 0.3  # A name is proof of a card. Without one, the votes must be convincing.
+_PLAINLY_A_BACK = 0.95
+_TOUCHING = 0.12
+
+
+class Effort(Enum):
+    NONE = auto()
+    PLAIN = auto()
+    THOROUGH = auto()
+
+
+def _sight(picture: Picture, found: Detection, matcher: Matcher, effort: Effort) -> Sighting:
+    sighting = Sighting(found.quad, found.face_down < 0.5, found.held > 0.5, found.covered > 0.5)
+    if effort is Effort.NONE or sighting.held or found.face_down > _PLAINLY_A_BACK:
+        return sighting
+    thorough = effort is Effort.THOROUGH and sighting.face_up and found.visible > 0.4
+    reading, fitted = matcher.read(picture, found.quad, thorough)
+    return replace(sighting, reading=reading, fitted=fitted, face_up=sighting.face_up or fitted is not None)
+
+
+def _is_same_card(first: Sighting, second: Sighting) -> bool:
+    names = {sighting.identity.name for sighting in (first, second) if sighting.identity}
+    if len(names) == 2:
+        return False
+    alike = geometry.skew(first.outline, second.outline) < 0.35
+    return geometry.overlap(first.outline, second.outline) > (0.75 if alike else 0.85)
+
+
+def sight_cards(
+    picture: Picture,
+    detections: list[Detection],
+    card_px: float,
+    matcher: Matcher,
+    effort_at: Callable[[Quad], Effort],
+) -> list[Sighting]:
+    shortest, longest = _PLAUSIBLE_LENGTH
+    sighted = [
+        (_sight(picture, found, matcher, effort_at(found.quad)), found)
+        for found in detections
+        if shortest < geometry.length(found.quad) / card_px < longest
+    ]
+    kept: list[Sighting] = []
+    for sighting, found in sorted(sighted, key=lambda pair: (pair[0].identity is None, -pair[1].quality)):
+        if (sighting.identity or found.quality > _QUALITY_UNNAMED) and not any(
+            _is_same_card(sighting, other) for other in kept
+        ):
+            kept.append(sighting)
+    return kept
+
+
+def covering_card(sightings: list[Sighting], index: int) -> int | None:
+    """The index of the card that lies on this one."""
+    card = sightings[index]
+    above = [
+        (geometry.overlap(card.outline, other.outline), place)
+        for place, other in enumerate(sightings)
+        if card.covered and (not other.covered or place < index)
+    ]
+    share, place = max(above, default=(0, 0))
+    return place if share > _TOUCHING else None
+
+
+def read_still(picture: Picture, detector: Detector, matcher: Matcher) -> list[Sighting]:
+    """Every card that lies on the table in one picture, with nothing known beforehand."""
+    card_px = find_card_px(picture, detector, matcher)
+    if card_px is None:
+        return []
+    sightings = sight_cards(picture, detector.detect(picture, card_px), card_px, matcher, lambda _: Effort.THOROUGH)
+    return [sighting for sighting in sightings if not sighting.held]

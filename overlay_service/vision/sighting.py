@@ -1,0 +1,40 @@
+"""What vision says about one card in one picture."""
+
+from dataclasses import dataclass
+
+from overlay_service.geometry import Quad
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    card: str
+    name: str
+    image: str
+    landscape: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """The outcome of comparing a card with the gallery."""
+
+    identity: Identity | None  # None when unsure.
+    confidence: float
+    resembles: frozenset[str] = frozenset()  # The names that it could still be.
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    quad: Quad  # The detector's outline, either way up.
+    face_up: bool = True
+    held: bool = False
+    covered: bool = False  # Another card lies on it.
+    reading: Reading | None = None  # None when it was not read this time.
+    fitted: Quad | None = None  # A named card's own corners, the right way up.
+
+    @property
+    def identity(self) -> Identity | None:
+        return self.reading.identity if self.reading else None
+
+    @property
+    def outline(self) -> Quad:
+        return self.quad if self.fitted is None else self.fitted

@@ -1,0 +1,44 @@
+"""Finding how long a card is in a picture, so that nobody has to type it in."""
+
+import math
+from statistics import median
+
+from overlay_service import geometry
+from overlay_service.pictures import Picture
+from overlay_service.vision.detector import Detection, Detector
+from overlay_service.vision.matcher import Matcher
+
+SMALLEST_CARD_PX = 40
+MOST_CARDS_ACROSS = 32  # Along the picture's long side. It bounds the detector's work.
+_STEP = 1.9  # The detector measures cards well within this factor round its nominal size.
+_CONVINCING = 1.2
+
+
+def smallest_card_px(picture: Picture) -> float:
+    return float(max(SMALLEST_CARD_PX, max(picture.shape[:2]) / MOST_CARDS_ACROSS))
+
+
+def _evidence(picture: Picture, found: list[Detection], matcher: Matcher) -> list[float]:
+    """An art window or a playmat can pass for a card, but it does not resemble one from the folder."""
+    return [card.quality * (0.1 + min(1, 4 * max(0, matcher.likeness(picture, card.quad) - 0.45))) for card in found]
+
+
+def find_card_px(picture: Picture, detector: Detector, matcher: Matcher) -> float | None:
+    """Tries large cards first, because that is cheap, and stops once convinced."""
+    smallest = smallest_card_px(picture)
+    best_total, best_px = 0.04, None
+    guess = max(min(picture.shape[:2]) * 0.75, smallest)
+    while True:
+        found = [
+            card
+            for card in detector.detect(picture, guess)
+            if abs(math.log(geometry.length(card.quad) / guess)) < 0.5 and card.quality > 0.35 and card.held < 0.5
+        ]
+        found = sorted(found, key=lambda card: card.face_down - card.quality)[:4]
+        evidence = _evidence(picture, found, matcher)
+        if sum(evidence) > best_total:
+            telling = [card for card, weight in zip(found, evidence, strict=True) if weight >= max(evidence) / 2]
+            best_total, best_px = sum(evidence), median(geometry.length(card.quad) for card in telling)
+        if best_total > _CONVINCING or guess <= smallest * 1.35:
+            return max(best_px, smallest) if best_px else None
+        guess = max(guess / _STEP, smallest * 1.3)
