@@ -17,6 +17,7 @@ from overlay_service.simulate.timeline import STAGE, Piece, Timeline, on_stage
 PLAYMAT = Path(__file__).with_name("playmat.webp")
 LIFT_GROWTH = 0.1  # A card 7 cm up, under a camera 75 cm up.
 CORNER_DIMMING = 0.24
+LENS_BLUR_PX = 0.45
 NOISE_LEVELS = 1.7
 
 _SPARE_NOISE_ROWS = 97
@@ -53,6 +54,7 @@ class SimulatedCamera:
         for hand in self._hands.at(t):
             sprite = hand_sprite(hand.player, round(hand.grip * GRIP_STEPS))
             self._draw(frame, sprite, hand.x, hand.y, hand.angle_deg)
+        cv2.GaussianBlur(frame, (3, 3), LENS_BLUR_PX, dst=frame)
         cv2.multiply(frame, self._vignette, dst=frame, scale=1 / 255)
         row = random.Random(f"{self._seed} {t:.4f}").randrange(_SPARE_NOISE_ROWS)
         cv2.add(frame, self._noise[row : row + self.size[1]], dst=frame)

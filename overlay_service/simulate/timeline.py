@@ -1,5 +1,6 @@
 """Turns a script's moves into where each piece lies, and how it is carried, over time."""
 
+import math
 import random
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
@@ -12,6 +13,7 @@ EventType: TypeAlias = Literal["placed", "moved", "turned", "flipped", "removed"
 # Lengths throughout the simulator are pixels of a picture this size.
 STAGE = (1280, 720)
 CARD_SIZE = (84, 115)
+PILE_SPREAD = 30
 
 CARRY_S = 0.6
 TURN_S = 0.3
@@ -68,9 +70,9 @@ def beyond_edge(player: Player, x: float) -> tuple[float, float]:
     return (x + STAGE[0] / 2) / 2 + (-70 if player else 70), -110 if player else STAGE[1] + 110
 
 
-def _put(piece: Piece, t: float, spot: tuple[float, float] | None = None) -> Piece:
-    """Nobody lays a card exactly straight, or exactly where they aimed."""
-    slip = random.Random(f"{piece.key} {float(t)}")
+def _put(piece: Piece, spot: tuple[float, float] | None = None) -> Piece:
+    """Nobody lays a card exactly straight, or exactly where they aimed. The slip repeats, so loops are seamless."""
+    slip = random.Random(f"{piece.key} {spot} {piece.sideways} {piece.side}")
     x, y = (spot[0] + slip.uniform(-3, 3), spot[1] + slip.uniform(-3, 3)) if spot else (piece.x, piece.y)
     return replace(piece, x=x, y=y, angle_deg=180 * piece.player + 90 * piece.sideways + slip.uniform(-3, 3))
 
@@ -83,7 +85,7 @@ def _in_hand(piece: Piece) -> Piece:
 class Timeline:
     def __init__(self, script: Script) -> None:
         self.opening = tuple(
-            _put(Piece(laid.key, laid.card, laid.player, 0, 0, 0, laid.side, laid.sideways), 0, on_stage(laid.at))
+            _put(Piece(laid.key, laid.card, laid.player, 0, 0, 0, laid.side, laid.sideways), on_stage(laid.at))
             for laid in script.opening
         )
         self.carries: list[Carry] = []
@@ -104,7 +106,8 @@ class Timeline:
         return tuple(sorted(table.values(), key=lambda piece: piece.pips > 0))
 
     def carried(self, t: float) -> list[Carry]:
-        return [carry for carry in self.carries if carry.start_s <= t < carry.end_s]
+        """Lowest first: a hand slides each further card under those it holds."""
+        return [carry for carry in reversed(self.carries) if carry.start_s <= t < carry.end_s]
 
     def _perform(self, move: moves.Action) -> None:
         match move:
@@ -112,7 +115,7 @@ class Timeline:
                 if move.key in self._table:
                     raise ScriptError(f"At {move.t} s, {move.key!r} is already on the table.")
                 piece = Piece(move.key, move.card, move.player, 0, 0, 0, move.side, move.sideways)
-                self._bring(_put(piece, move.t, on_stage(move.to)), move.t)
+                self._bring(_put(piece, on_stage(move.to)), move.t)
             case moves.Move():
                 self._change("moved", move.t, self._find(move.key, move.t), on_stage(move.to))
             case moves.Pile():
@@ -147,9 +150,8 @@ class Timeline:
             raise ScriptError(f"Two moves of {key!r} overlap near {carry.start_s:.1f} s. Leave {CARRY_S} s between.")
         self._busy_until[key] = carry.end_s
         self.carries.append(carry)
-        if carry.type == "removed":
-            del self._table[key]
-        else:
+        self._table.pop(key, None)  # Keeps the table in the order laid, lowest first.
+        if carry.type != "removed":
             self._table[key] = carry.piece
 
     def _bring(self, piece: Piece, t: float) -> None:
@@ -157,14 +159,16 @@ class Timeline:
 
     def _change(self, kind: EventType, t: float, after: Piece, spot: tuple[float, float] | None = None) -> None:
         start_s = t - (TURN_S if kind == "turned" else CARRY_S)
-        self._record(Carry(kind, ((start_s, self._table[after.key]), (t, _put(after, t, spot)))))
+        self._record(Carry(kind, ((start_s, self._table[after.key]), (t, _put(after, spot)))))
 
     def _gather(self, pieces: list[Piece], t: float) -> None:
         """Each piece joins the hand, which goes on to the nearest one left and at last off the table."""
         route: list[Piece] = []
         x, y = 0.0, STAGE[1] / 2
         while pieces:
-            route.append(min(pieces, key=lambda piece: (piece.x - x) ** 2 + (piece.y - y) ** 2))
+            nearest = min(pieces, key=lambda piece: math.hypot(piece.x - x, piece.y - y))
+            pile = [piece for piece in pieces if math.hypot(piece.x - nearest.x, piece.y - nearest.y) < PILE_SPREAD]
+            route.append(pile[-1])
             pieces.remove(route[-1])
             x, y = route[-1].x, route[-1].y
         for index, piece in enumerate(route):
