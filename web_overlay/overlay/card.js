@@ -1,0 +1,42 @@
+/** @import { Quad } from "../common/geometry.js" */
+import { boundsOf } from "../common/geometry.js";
+import { outlinePath } from "./outline.js";
+
+const SVG = "http://www.w3.org/2000/svg";
+
+/** The outline of one face-up card. The element's box is the card's bounding box. */
+export class CardElement extends HTMLElement {
+  /** A dark line beneath the tinted one keeps it visible on a pale table. */
+  #paths = ["shade", "line"].map((className) => {
+    const path = document.createElementNS(SVG, "path");
+    path.classList.add(className);
+    return path;
+  });
+
+  #drawn = "";
+
+  connectedCallback() {
+    const svg = document.createElementNS(SVG, "svg");
+    svg.append(...this.#paths);
+    this.replaceChildren(svg);
+  }
+
+  /**
+   * @param {Quad} quad
+   * @param {Quad[]} covers The cards lying on this one.
+   */
+  draw(quad, covers) {
+    const shapes = String([quad, covers]);
+    if (shapes === this.#drawn) return;
+    this.#drawn = shapes;
+
+    const { left, top, width, height } = boundsOf(quad);
+    this.style.transform = `translate(${left}px, ${top}px)`;
+    this.style.width = `${width}px`;
+    this.style.height = `${height}px`;
+    const data = outlinePath(quad, covers, [left, top]);
+    for (const path of this.#paths) path.setAttribute("d", data);
+  }
+}
+
+customElements.define("tc-card", CardElement);
