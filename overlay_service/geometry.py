@@ -3,7 +3,6 @@
 import math
 from typing import Any
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -60,11 +59,36 @@ def grown(quad: Quad, factor: float) -> Quad:
 
 def overlap(quad: Quad, other: Quad) -> float:
     """The share of the first that the other covers."""
-    if distance(quad, other) > length(quad) + length(other):
+    if distance(quad, other) > 0.75 * (length(quad) + length(other)):
         return 0
-    first, second = quad.astype(np.float32), other.astype(np.float32)
-    shared, _ = cv2.intersectConvexConvex(first, second)
-    return min(1, max(0, shared) / max(cv2.contourArea(first), 1e-9))
+    # Clipped here, because OpenCV's intersectConvexConvex finds nothing when two edges lie on one line.
+    shared = own = [complex(x, y) for x, y in quad.tolist()]
+    for start, end in _edges([complex(x, y) for x, y in other.tolist()]):
+        shared = _inside_edge(shared, start, end)
+    return min(1, max(0, _area(shared)) / max(_area(own), 1e-9))
+
+
+def _edges(polygon: list[complex]) -> list[tuple[complex, complex]]:
+    return list(zip(polygon, polygon[1:] + polygon[:1], strict=True))
+
+
+def _cross(first: complex, second: complex) -> float:
+    return (first.conjugate() * second).imag
+
+
+def _area(polygon: list[complex]) -> float:
+    return sum(_cross(here, there) for here, there in _edges(polygon)) / 2
+
+
+def _inside_edge(polygon: list[complex], start: complex, end: complex) -> list[complex]:
+    kept = []
+    for here, there in _edges(polygon):
+        depth, next_depth = _cross(end - start, here - start), _cross(end - start, there - start)
+        if depth >= 0:
+            kept.append(here)
+        if (depth >= 0) != (next_depth >= 0):
+            kept.append(here + (there - here) * depth / (depth - next_depth))
+    return kept
 
 
 def spots_on(quad: Quad, rows: int, columns: int) -> Grid:

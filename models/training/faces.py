@@ -10,7 +10,8 @@ from .art import RANKS, SUITS, Stock
 from .paint import Colour, Pixels, Rng, colour, pick, plain, resized, stamp
 
 WIDTH, HEIGHT = 120, 168
-PIP_ROWS = {  # Heights of the side pairs and of the middle pips, from -1 to 1.
+# Heights of the side pairs and of the middle pips, from -1 to 1.
+PIP_ROWS: dict[str, tuple[list[float], list[float]]] = {
     "A": ([], [0.0]),
     "2": ([], [-1, 1]),
     "3": ([], [-1, 0, 1]),
@@ -75,7 +76,7 @@ def _framed(rng: Rng, stock: Stock) -> Iterator[Face]:
         if title_bar:
             cv2.rectangle(card, (side, border + 2), (WIDTH - side, min(top - 2, border + 15)), paper, -1)
         cv2.circle(card, (WIDTH - side - 6, border + 8), 5, badge, -1, cv2.LINE_AA)
-        printed = []
+        printed: list[Pixels] = []
         for _ in range(2):
             copy = card.copy()
             write(rng, stock, copy, (side + 2, border + 2, WIDTH - side - 20, border + 14), 12, title_ink)

@@ -45,6 +45,27 @@ def _ornament(rng: Rng, table: Pixels, card_px: float) -> None:
         at, turn = at + heading(turn) * sides[0] * 1.1, turn + bend
 
 
+def _zoned(rng: Rng, stock: Stock, table: Pixels, card_px: float, ink: Colour) -> Pixels:
+    """Printed places for cards, often with a word or an emblem in each."""
+    zones, zone = table.copy(), np.array([pick(rng, [0.75, 0.75, 1.04]), 1.04]) * card_px * rng.uniform(0.95, 1.25)
+    pitch, origin = zone * rng.uniform(1.1, 1.5, 2), rng.uniform(0, len(table) / 2, 2)
+    filled, marking, stroke = rng.random() < 0.4, rng.random(), pick(rng, [1, 2, 2, 3, 4])
+    emblem = resized(stock.cutout(rng)[..., 3], zone[0] * 0.6, zone[0] * 0.6)
+    for column in range(-1, int(rng.integers(1, 5))):
+        for row in range(int(rng.integers(1, 3))):
+            corner = origin + pitch * [column, row]
+            cv2.rectangle(zones, point(corner), point(corner + zone), ink, -1 if filled else stroke)
+            if filled and row == 0:
+                cv2.rectangle(table, point(corner), point(corner + zone), ink, 1)
+            left, top = point(corner + zone * [0.2, 0.3])
+            if marking < 0.25:
+                stamp(table if filled else zones, ink, emblem, left, top)
+            elif marking < 0.5 and min(left, top) > 0:
+                write(rng, stock, table, (left, top, left + int(zone[0] * 0.7), top + 30), 13, ink)
+    strength = rng.uniform(0.08, 0.45) if filled else rng.uniform(0.3, 1)
+    return cv2.addWeighted(zones, strength, table, 1 - strength, 0)
+
+
 def mat(rng: Rng, stock: Stock, size: int, card_px: float, turn_rad: float) -> Pixels:
     table = _surface(rng, stock, size)
     if rng.random() < 0.2:  # The mat's edge, or a panel burnt into the stream.
@@ -62,17 +83,8 @@ def mat(rng: Rng, stock: Stock, size: int, card_px: float, turn_rad: float) -> P
         _ornament(rng, table, card_px)
     for _ in range(pick(rng, [0, 0, 0, 0, 1, 2])):
         _banner(rng, stock, table, card_px * rng.uniform(0.6, 2.2), ink)
-    if rng.random() < 0.25:
-        zones, zone = table.copy(), np.array([0.75, 1.04]) * card_px * rng.uniform(0.95, 1.2)
-        pitch, origin, filled = zone * rng.uniform(1.1, 1.5, 2), rng.uniform(0, size / 2, 2), rng.random() < 0.4
-        for column in range(-1, int(rng.integers(1, 5))):
-            for row in range(int(rng.integers(1, 3))):
-                corner = origin + pitch * [column, row]
-                cv2.rectangle(zones, point(corner), point(corner + zone), ink, -1 if filled else 2)
-                if filled and row == 0:
-                    cv2.rectangle(table, point(corner), point(corner + zone), ink, 1)
-        strength = rng.uniform(0.08, 0.45) if filled else rng.uniform(0.3, 1)
-        table = cv2.addWeighted(zones, strength, table, 1 - strength, 0)
+    if rng.random() < 0.3:
+        table = _zoned(rng, stock, table, card_px, ink)
     for _ in range(pick(rng, [0, 0, 0, 1, 2])):
         left, top, height = (int(value) for value in rng.integers([-50, 0, 8], [size, size, 70]))
         write(rng, stock, table, (left, top, left + 350, top + height * pick(rng, [1, 1, 3])), height, ink)

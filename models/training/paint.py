@@ -15,7 +15,7 @@ Item = TypeVar("Item")
 
 
 def pick(rng: Rng, items: Sequence[Item]) -> Item:
-    return items[rng.integers(len(items))]
+    return items[int(rng.integers(len(items)))]
 
 
 def colour(rng: Rng, darkest: int = 0, lightest: int = 255) -> Colour:

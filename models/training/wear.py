@@ -14,7 +14,7 @@ def foil(rng: Rng, card: Pixels) -> Pixels:
     if kind < 0.3:  # Reverse foil mirrors the dark ceiling everywhere but in the art.
         dim = np.full((height, width, 1), rng.uniform(0.2, 0.8), np.float32)
         dim[int(height * 0.1) : int(height * rng.uniform(0.46, 0.56)), 8:-8] = 1
-        return to_bytes(values * dim + (1 - dim) * np.float32(colour(rng, 0, 90)))
+        return to_bytes(values * dim + (1 - dim) * np.array(colour(rng, 0, 90), np.float32))
     if kind < 0.42:
         sheen = np.dstack([clouds(rng, width, height, 3) for _ in range(3)])
         sparkle = clouds(rng, width, height, int(rng.integers(15, 60)))[..., None]
@@ -66,7 +66,7 @@ def filmed(rng: Rng, picture: Pixels) -> Pixels:
     saturation = rng.uniform(0.55, 1.45)
     mixing = (np.eye(3) * saturation + (1 - saturation) / 3) * cast[:, None] * pick(rng, [1, 1, 1.15, 0.8, 0.6, 0.4])
     curve = to_bytes(255 * np.linspace(0, 1, 256) ** np.exp(rng.normal(0, 0.25)))
-    values = cv2.transform(cv2.LUT(picture, curve).astype(np.float32), mixing * rng.uniform(0.85, 1.15))
+    values: Floats = cv2.transform(cv2.LUT(picture, curve).astype(np.float32), mixing * rng.uniform(0.85, 1.15))
     values *= 1 + clouds(rng, width, height, int(rng.integers(2, 5)))[..., None] * np.float32(rng.uniform(0, 0.17))
     values += np.float32(rng.uniform(-12, 28))
     if rng.random() < 0.25:

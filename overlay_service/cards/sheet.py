@@ -2,6 +2,7 @@
 
 import csv
 import io
+import logging
 import unicodedata
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -10,9 +11,11 @@ from charset_normalizer import from_bytes
 
 from overlay_service.errors import InputError
 
+log = logging.getLogger(__name__)
+
 MAX_SHEET_MB = 100
 _HEADER_WITHIN_ROWS = 20
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp932", "gb18030", "cp1251"]
+_OTHER_ENCODINGS = ["utf_16", "cp1252", "cp932", "gb18030", "cp1251"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,12 +31,19 @@ def _text_of(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_SHEET_MB * 1_000_000:
             raise InputError(f"{path} is over the limit of {MAX_SHEET_MB} MB. Remove the columns you do not need.")
-        decoded = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS).best()
+        saved = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path} cannot be read ({error.strerror}). Close it in other programs.") from None
-    if decoded is None:
-        raise InputError(f"{path} is not text. Save it from your spreadsheet as CSV UTF-8.")
-    return unicodedata.normalize("NFC", str(decoded))
+    try:
+        text = saved.decode("utf-8-sig")  # Never left to the guesser, which takes a lone accent for Chinese.
+    except UnicodeDecodeError:
+        guess = from_bytes(saved, cp_isolation=_OTHER_ENCODINGS).best()
+        if guess is None:
+            raise InputError(f"{path} is not text. Save it from your spreadsheet as CSV UTF-8.") from None
+        if not guess.bom:
+            log.warning("%s was read as %s. If its names look wrong, save it as CSV UTF-8.", path, guess.encoding)
+        text = str(guess)
+    return unicodedata.normalize("NFC", text)
 
 
 def _rows_after_header(path: Path, text: str, delimiter: str) -> list[Row] | None:

@@ -38,7 +38,7 @@ def _sprite(picture: Image.Image, density: float) -> Sprite:
     small = cv2.resize(np.asarray(picture), None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
     margin = round(_MARGIN * density)
     layers = np.pad(small.astype(np.float32), ((margin, margin), (margin, margin), (0, 0)))
-    pixels = with_shadow(layers[..., 2::-1], layers[..., 3] / 255, 2.4 * density, (0, 0), 0.85)
+    pixels = with_shadow(layers[..., 2::-1], layers[..., 3] / np.float32(255), 2.4 * density, (0, 0), 0.85)
     return Sprite(pixels, ((pixels.shape[1] - 1) / 2, (pixels.shape[0] - 1) / 2), density)
 
 

@@ -1,9 +1,9 @@
 """What really happened in a script, for tests to hold the tracker to. The demo never reads it."""
 
+import math
 from dataclasses import dataclass
 
-import cv2
-
+from overlay_service import geometry
 from overlay_service.simulate.script import Player, Script, Side, Spot
 from overlay_service.simulate.timeline import CARD_SIZE, STAGE, EventType, Piece, Timeline
 
@@ -61,6 +61,8 @@ def cards_at(script: Script, t: float) -> list[LyingCard]:
 
 
 def _overlap(first: Piece, second: Piece) -> float:
-    one, other = (cv2.boxPoints(((card.x, card.y), CARD_SIZE, card.angle_deg)) for card in (first, second))
-    area, _ = cv2.intersectConvexConvex(one, other)
-    return area / (CARD_SIZE[0] * CARD_SIZE[1])
+    one, other = (
+        geometry.rectangle(card.x, card.y, max(CARD_SIZE), min(CARD_SIZE), math.radians(card.angle_deg))
+        for card in (first, second)
+    )
+    return geometry.overlap(one, other)
