@@ -1,0 +1,1 @@
+"""Measurements of speed. Tests never time anything."""

@@ -1,0 +1,82 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+from playwright.async_api import Error, async_playwright, expect
+
+from overlay_service.bundled import RECORDINGS
+from overlay_service.simulate.script import Deck, Laid, load_script
+from overlay_service.vision.detector import Detector
+from overlay_service.vision.gallery import load_gallery
+from overlay_service.vision.networks import Embedder
+from tests.kit.command import PATIENCE_S, Tablecast
+from tests.kit.film import ASTRO, CARDS, LEADER, OREOL, film, save_picture, table_picture
+
+settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("quick")
+expect.set_options(timeout=PATIENCE_S * 1000)
+
+
+@pytest.fixture
+def tablecast(tmp_path):
+    return Tablecast(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def detector():
+    return Detector(threads=1)
+
+
+@pytest.fixture(scope="session")
+def embedder():
+    return Embedder(threads=1)
+
+
+@pytest.fixture(scope="session")
+def gallery(embedder, tmp_path_factory):
+    return load_gallery(CARDS, tmp_path_factory.mktemp("data"), embedder)
+
+
+@pytest.fixture(scope="session")
+def small_table():
+    """Fire Astro (tapped), Sprinting Oreol and the far player's Bongar, with one card face down and a deck."""
+    return table_picture(
+        Laid("astro", ASTRO, 0, (0.3, 0.75), sideways=True),
+        Laid("oreol", OREOL, 0, (0.6, 0.7)),
+        Laid("leader", LEADER, 1, (0.7, 0.25)),
+        Laid("secret", OREOL, 1, (0.3, 0.25), side="down"),
+        decks=(Deck(0, (0.9, 0.8)),),
+    )
+
+
+@pytest.fixture
+def photo(small_table, tmp_path):
+    return save_picture(small_table, tmp_path / "table.jpg", quality=90)
+
+
+@pytest.fixture(scope="session")
+def four_copies(tmp_path_factory):
+    return film(load_script(RECORDINGS / "four-copies.json"), tmp_path_factory.mktemp("films") / "four-copies.mp4")
+
+
+async def _launch(playwright):
+    flags = ["--disable-gpu", "--disable-quic", "--no-proxy-server"]
+    on_path = filter(None, map(shutil.which, ("chromium", "chromium-browser")))
+    for choice in (*({"executable_path": path} for path in on_path), {"channel": "chrome"}, {"channel": "msedge"}, {}):
+        try:
+            return await playwright.chromium.launch(args=flags, **choice)
+        except Error:
+            continue
+    missing = pytest.fail if os.environ.get("CI") else pytest.skip
+    return missing("The page tests need Chromium, Chrome or Edge.")
+
+
+@pytest.fixture
+async def page():
+    async with async_playwright() as playwright, await _launch(playwright) as browser:
+        opened = await browser.new_page(viewport={"width": 1280, "height": 720})
+        errors = []
+        opened.on("pageerror", lambda error: errors.append(error))
+        yield opened
+        assert not errors

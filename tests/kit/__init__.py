@@ -1,0 +1,1 @@
+"""What the tests share: films, processes, servers and a hand-made table."""

@@ -1,0 +1,98 @@
+"""The `tablecast` command in a process of its own, as a user runs it."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+COMMAND = (
+    [installed] if (installed := os.environ.get("TABLECAST_COMMAND")) else [sys.executable, "-m", "overlay_service"]
+)
+PATIENCE_S = 60  # Only a failing test waits this long.
+
+_direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def eventually(look):
+    """The first true value that `look` gives."""
+    deadline = time.monotonic() + PATIENCE_S
+    while not (found := look()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return found
+
+
+@dataclass
+class Service:
+    process: subprocess.Popen
+    address: str
+    welcome: str
+
+    def read(self, route):
+        with _direct.open(self.address + route, timeout=PATIENCE_S) as response:
+            return response.read()
+
+    def get(self, route):
+        return json.loads(self.read(route))
+
+    def names(self):
+        return sorted(card["name"] for card in self.get("/api/state")["cards"] if card["name"])
+
+
+class Tablecast:
+    def __init__(self, folder):
+        self.folder = folder
+
+    def _start(self, arguments):
+        return subprocess.Popen(
+            [*COMMAND, *map(str, arguments), "--data", str(self.folder / "data")],
+            cwd=self.folder,
+            env=os.environ | {"PYTHONIOENCODING": "utf-8"},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+        )
+
+    def run(self, *arguments):
+        with self._start(arguments) as process:
+            try:
+                out, err = process.communicate(timeout=3 * PATIENCE_S)
+            finally:
+                process.kill()
+        assert "Traceback" not in err, err
+        return subprocess.CompletedProcess(arguments, process.returncode, out, err)
+
+    def json(self, *arguments):
+        done = self.run(*arguments, "--json")
+        assert done.returncode == 0, done.stderr
+        return [json.loads(line) for line in done.stdout.splitlines()]
+
+    def refusal(self, *arguments):
+        """The one message that bad input earns."""
+        done = self.run(*arguments)
+        messages = [line for line in done.stderr.splitlines() if not line.startswith("Learning ")]
+        assert (done.returncode, done.stdout, len(messages)) == (2, "", 1), done
+        return messages[0]
+
+    @contextmanager
+    def serving(self, *arguments, port=0):
+        with self._start([*arguments, "--port", port, "--no-browser"]) as process:
+            try:
+                welcome = ""
+                while "Ctrl-C" not in welcome:
+                    line = process.stdout.readline()
+                    assert line, process.stderr.read()
+                    welcome += line
+                yield Service(process, re.search(r"http://127\.0\.0\.1:\d+(?=/overlay)", welcome)[0], welcome)
+                process.send_signal(signal.SIGTERM if os.name == "nt" else signal.SIGINT)
+                _, err = process.communicate(timeout=PATIENCE_S)
+                assert "Traceback" not in err, err
+                assert process.returncode == 0 or os.name == "nt"
+            finally:
+                process.kill()

@@ -1,0 +1,129 @@
+import math
+
+import pytest
+
+from tests.kit.stage import STEP_S, Stage
+
+
+@pytest.fixture
+def stage():
+    return Stage()
+
+
+@pytest.fixture
+def ant(stage):
+    card = stage.lay("Ant", 2, 2)
+    assert stage.wait() == ["placed 1", "named 1"]
+    return card
+
+
+def test_a_still_card_has_no_events_and_its_outline_does_not_move(stage, ant):
+    before = stage.table[1]
+    assert stage.wait(40) == []
+    assert stage.table[1] == before
+
+
+def test_copies_side_by_side_are_separate_instances(stage, ant):
+    for copy in (2, 3, 4):
+        stage.lay("Ant", 2 + 0.75 * (copy - 1), 2)
+        assert stage.wait() == [f"placed {copy}", f"named {copy}"]
+
+
+def test_of_two_copies_the_one_that_left_is_the_one_that_moved(stage, ant):
+    far = stage.lay("Ant", 8, 4)
+    stage.wait()
+    far.x, far.y = 3, 2
+    assert stage.wait() == ["moved 2"]
+
+
+def test_a_card_carried_through_the_air_has_moved(stage, ant):
+    stage.cards.clear()
+    stage.arm = (5, 5)
+    assert stage.wait(1.5) == []
+    stage.lay("Ant", 7, 2)
+    assert stage.wait() == ["moved 1"]
+
+
+@pytest.mark.parametrize("turn", [math.pi / 2, -math.pi / 2, math.pi / 4], ids=["right", "left", "half way"])
+def test_tapping_and_untapping_are_turns(stage, ant, turn):
+    for ant.turn in (turn, 0):
+        assert stage.wait() == ["turned 1"]
+
+
+def test_a_card_turned_face_down_loses_its_name_and_keeps_its_instance(stage, ant):
+    ant.face_up = False
+    assert (stage.wait(), stage.names()) == (["flipped 1"], {1: None})
+    ant.face_up = True
+    assert (stage.wait(), stage.names()) == (["flipped 1", "named 1"], {1: "Ant"})
+
+
+def test_a_card_taken_away_is_removed_and_a_later_copy_is_new(stage, ant):
+    stage.cards.clear()
+    assert stage.wait() == ["removed 1"]
+    stage.lay("Ant", 2, 2)
+    assert stage.wait() == ["placed 2", "named 2"]
+
+
+def test_a_resting_arm_removes_nothing(stage, ant):
+    stage.arm = (2, 2)
+    assert stage.wait(30) == []
+    stage.arm = None
+    assert (stage.wait(), stage.names()) == ([], {1: "Ant"})
+
+
+def test_a_card_that_the_detector_loses_stays_while_it_looks_the_same(stage, ant):
+    ant.detected = False
+    assert stage.wait(10) == []
+
+
+def test_a_pile_remembers_what_it_covers(stage, ant):
+    bee = stage.lay("Bee", 2.03, 2.02)
+    assert stage.wait(10) == ["placed 2", "named 2"]
+    assert stage.table[1].under == 2
+    stage.cards.remove(bee)
+    assert stage.wait() == ["removed 2"]
+    assert (stage.names(), stage.table[1].under) == ({1: "Ant"}, None)
+
+
+def test_a_card_in_a_hand_is_not_on_the_table(stage):
+    stage.lay("Ant", 2, 2, held=True)
+    assert stage.wait() == []
+
+
+def test_a_sliding_card_is_placed_only_where_it_stops(stage):
+    card = stage.lay("Ant", 1, 2)
+    for _ in range(20):
+        card.x += 0.1
+        assert stage.wait(STEP_S) == []
+    assert stage.wait() == ["placed 1", "named 1"]
+
+
+def test_one_misread_frame_names_nothing(stage):
+    card = stage.lay("Ant", 2, 2, misread_as="Asp")
+    assert stage.wait(2 * STEP_S) == []
+    card.misread_as = None
+    assert (stage.wait(), stage.names()) == (["placed 1", "named 1"], {1: "Ant"})
+
+
+def test_an_unknown_card_is_followed_without_a_name_until_it_can_be_read(stage):
+    card = stage.lay("Ant", 2, 2, known=False)
+    assert stage.wait() == ["placed 1"]
+    card.x = 5
+    assert stage.wait() == ["moved 1"]
+    card.known = True
+    assert stage.wait(10) == ["named 1"]
+
+
+def test_a_name_does_not_outlive_its_card(stage, ant):
+    stage.lay("Stranger", 2, 2, known=False)
+    stage.wait()
+    on_top = [card for card in stage.table.values() if card.under is None]
+    assert [card.identity for card in on_top] == [None]
+
+
+def test_a_card_moved_onto_a_face_down_one_has_moved_and_flipped_nothing(stage, ant):
+    stage.lay("Bee", 6, 2, face_up=False)
+    stage.wait()
+    stage.cards.remove(ant)
+    stage.lay("Ant", 6, 2)
+    assert stage.wait() == ["moved 1"]
