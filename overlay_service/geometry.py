@@ -23,11 +23,13 @@ def centre(quad: Quad) -> Point:
 
 
 def length(quad: Quad) -> float:
-    return (math.dist(quad[0], quad[3]) + math.dist(quad[1], quad[2])) / 2
+    a, b, c, d = quad.tolist()
+    return (math.dist(a, d) + math.dist(b, c)) / 2
 
 
 def width(quad: Quad) -> float:
-    return (math.dist(quad[0], quad[1]) + math.dist(quad[3], quad[2])) / 2
+    a, b, c, d = quad.tolist()
+    return (math.dist(a, b) + math.dist(d, c)) / 2
 
 
 def angle(quad: Quad) -> float:
@@ -37,7 +39,8 @@ def angle(quad: Quad) -> float:
 
 
 def distance(first: Quad, second: Quad) -> float:
-    return math.dist(centre(first), centre(second))
+    a, b, c, d = (first - second).tolist()  # Plain floats: this is asked of every pair of cards in every frame.
+    return math.hypot(a[0] + b[0] + c[0] + d[0], a[1] + b[1] + c[1] + d[1]) / 4
 
 
 def skew(first: Quad, second: Quad) -> float:

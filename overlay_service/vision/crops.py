@@ -70,13 +70,3 @@ class Surroundings:
             trials.append((score, scale, x, y))
         _, scale, x, y = max(trials)
         return np.array([[scale, 0, 2 * x], [0, scale, 2 * y]], np.float32)
-
-
-def cell_correlation(first: Grid, second: Grid) -> Grid:
-    """How alike two aligned details are, from -1 to 1, in each cell of a 7x5 grid."""
-
-    def pooled(product: Grid) -> Grid:
-        inside = cv2.transform(product, np.ones((1, 3)))[2:-2, 2:-2]
-        return cv2.resize(inside, (5, 7), interpolation=cv2.INTER_AREA)
-
-    return np.asarray(pooled(first * second) / np.sqrt(pooled(first * first) * pooled(second * second) + 1e-3))

@@ -48,7 +48,7 @@ class Detector(Network):
         below, beside = (-side % SIDE_MULTIPLE_PX for side in small.shape[:2])
         padded = cv2.copyMakeBorder(small, 0, below, 0, beside, cv2.BORDER_CONSTANT, value=cv2.mean(small[-1:]))
         rows, columns = (math.ceil(side / STRIDE_PX) for side in small.shape[:2])
-        return np.asarray(self.run([padded], "votes")[0, :, :rows, :columns])
+        return self.run([padded])[0][0, :, :rows, :columns]
 
     def detect(self, picture: Picture, card_px: float) -> list[Detection]:
         return cluster(self.votes(to_nominal(picture, card_px)), card_px)

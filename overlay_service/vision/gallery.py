@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 Progress = Callable[[Sequence[Printing]], Iterable[Printing]]
 _SMALLEST_PICTURE_PX = 24
+_SYMMETRICAL = 0.6  # Likeness to its own half turn; pips and emblems are above it, framed art far below.
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,7 @@ class Reference:
     printing: Printing
     image: str  # The picture's hash, by which pages ask for it.
     landscape: bool
+    symmetrical: bool
     detail: Grid
     fine: Grid
 
@@ -53,7 +55,13 @@ class Gallery:
         self.vectors = vectors
         self.embedder = embedder
         self._images = list(printings)
+        self._name_numbers = {printing.name: number for number, printing in enumerate(printings.values())}
+        self._names = np.array([self._name_numbers[printing.name] for printing in printings.values()])
         self.reference = lru_cache(maxsize=400)(self._load_reference)
+
+    def not_named(self, name: str) -> Grid:
+        """Which of the vectors belong to other names."""
+        return np.asarray(self._names != self._name_numbers[name])
 
     def _load_reference(self, index: int) -> Reference | None:
         image = self._images[index]
@@ -62,7 +70,9 @@ class Gallery:
         except InputError as error:
             log.warning("%s", error)
             return None
-        return Reference(self.printings[image], image, landscape, detail(crop), self.embedder.fine([crop])[0])
+        _, (fine, turned) = self.embedder.embed([crop, crop[::-1, ::-1]])
+        symmetrical = bool(fine @ turned > _SYMMETRICAL)
+        return Reference(self.printings[image], image, landscape, symmetrical, detail(crop), fine)
 
 
 def _by_picture(printings: list[Printing], cache: EmbeddingCache, problems: list[str]) -> dict[str, Printing]:
@@ -93,7 +103,7 @@ def load_gallery(folder: Path, data_dir: Path, embedder: Embedder, progress: Pro
             except InputError as error:
                 problems.append(str(error))
                 continue
-            vectors[new[printing]] = embedder.coarse([crop])[0].astype(np.float16)
+            vectors[new[printing]] = embedder.embed([crop])[0][0].astype(np.float16)
             cache.put(new[printing], vectors[new[printing]])
     if not vectors:
         raise InputError(f"No picture in the card folder {folder} can be read. {problems[0]}")

@@ -25,23 +25,20 @@ class Network:
         self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
         self._input = self._session.get_inputs()[0].name
 
-    def run(self, pictures: Sequence[Picture], output: str) -> Grid:
-        """One result a picture. The pictures must be of one size."""
-        results = []
+    def run(self, pictures: Sequence[Picture]) -> list[Grid]:
+        """Each of the model's outputs, with one entry a picture. The pictures must be of one size."""
+        batches = []
         for start in range(0, len(pictures), _BATCH):
             batch = np.stack(pictures[start : start + _BATCH]).transpose(0, 3, 1, 2)
-            results += self._session.run([output], {self._input: np.ascontiguousarray(batch, np.float32)})
-        return np.concatenate(results)
+            batches.append(self._session.run(None, {self._input: np.ascontiguousarray(batch, np.float32)}))
+        return [np.concatenate(output) for output in zip(*batches, strict=True)]
 
 
 class Embedder(Network):
     def __init__(self, threads: int) -> None:
         super().__init__("embedder", threads)
 
-    def coarse(self, crops: Sequence[Picture]) -> Grid:
-        """One unit vector a crop, which forgives a rough cut."""
-        return self.run(crops, "coarse").reshape(len(crops), -1)
-
-    def fine(self, crops: Sequence[Picture]) -> Grid:
-        """An 11x8 grid of descriptors for each aligned crop, of unit length as a whole."""
-        return self.run(crops, "fine")
+    def embed(self, crops: Sequence[Picture]) -> tuple[Grid, Grid]:
+        """Two unit vectors a crop: a coarse one, which forgives a rough cut, and a fine one, which does not."""
+        coarse, fine = (grids.reshape(len(crops), -1) for grids in self.run(crops))
+        return coarse, fine

@@ -10,7 +10,7 @@ from overlay_service.pictures import Picture
 from overlay_service.vision.detector import Detection, Detector
 from overlay_service.vision.matcher import Matcher
 from overlay_service.vision.sighting import Sighting
-from overlay_service.vision.sizing import find_card_px
+from overlay_service.vision.sizing import find_card_size
 
 _PLAUSIBLE_LENGTH = (0.65, 1.5)  # Of the table's card length; wide, for tilted cameras.
 _QUALITY_UNNAMED = 0.3  # A name is proof of a card. Without one, the votes must be convincing.
@@ -37,8 +37,8 @@ def _is_same_card(first: Sighting, second: Sighting) -> bool:
     names = {sighting.identity.name for sighting in (first, second) if sighting.identity}
     if len(names) == 2:
         return False
-    alike = geometry.skew(first.outline, second.outline) < 0.35
-    return geometry.overlap(first.outline, second.outline) > (0.75 if alike else 0.85)
+    shared = geometry.overlap(first.outline, second.outline)
+    return shared > 0.85 or (shared > 0.75 and geometry.skew(first.outline, second.outline) < 0.35)
 
 
 def sight_cards(
@@ -77,8 +77,9 @@ def covering_card(sightings: list[Sighting], index: int) -> int | None:
 
 def read_still(picture: Picture, detector: Detector, matcher: Matcher) -> list[Sighting]:
     """Every card that lies on the table in one picture, with nothing known beforehand."""
-    card_px = find_card_px(picture, detector, matcher)
-    if card_px is None:
+    size = find_card_size(picture, detector, matcher)
+    if size is None:
         return []
-    sightings = sight_cards(picture, detector.detect(picture, card_px), card_px, matcher, lambda _: Effort.THOROUGH)
+    detections = detector.detect(picture, size.length_px)
+    sightings = sight_cards(picture, detections, size.length_px, matcher, lambda _: Effort.THOROUGH)
     return [sighting for sighting in sightings if not sighting.held]

@@ -11,6 +11,7 @@ class Identity:
     name: str
     image: str
     landscape: bool = False
+    symmetrical: bool = False  # Which way up it lies cannot be told.
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """Finding how long a card is in a picture, so that nobody has to type it in."""
 
 import math
+from dataclasses import dataclass
 from statistics import median
 
 from overlay_service import geometry
@@ -12,6 +13,13 @@ SMALLEST_CARD_PX = 40
 MOST_CARDS_ACROSS = 32  # Along the picture's long side. It bounds the detector's work.
 _STEP = 1.9  # The detector measures cards well within this factor round its nominal size.
 _CONVINCING = 1.2
+_KNOWN_CARD = 0.4  # The evidence of one card that resembles the folder's more than strangers do.
+
+
+@dataclass(frozen=True, slots=True)
+class CardSize:
+    length_px: float
+    shows_known_cards: bool
 
 
 def smallest_card_px(picture: Picture) -> float:
@@ -23,10 +31,10 @@ def _evidence(picture: Picture, found: list[Detection], matcher: Matcher) -> lis
     return [card.quality * (0.1 + min(1, 4 * max(0, matcher.likeness(picture, card.quad) - 0.45))) for card in found]
 
 
-def find_card_px(picture: Picture, detector: Detector, matcher: Matcher) -> float | None:
+def find_card_size(picture: Picture, detector: Detector, matcher: Matcher) -> CardSize | None:
     """Tries large cards first, because that is cheap, and stops once convinced."""
     smallest = smallest_card_px(picture)
-    best_total, best_px = 0.04, None
+    best_total, best = 0.04, None
     guess = max(min(picture.shape[:2]) * 0.75, smallest)
     while True:
         found = [
@@ -38,7 +46,8 @@ def find_card_px(picture: Picture, detector: Detector, matcher: Matcher) -> floa
         evidence = _evidence(picture, found, matcher)
         if sum(evidence) > best_total:
             telling = [card for card, weight in zip(found, evidence, strict=True) if weight >= max(evidence) / 2]
-            best_total, best_px = sum(evidence), median(geometry.length(card.quad) for card in telling)
+            length_px = max(median(geometry.length(card.quad) for card in telling), smallest)
+            best_total, best = sum(evidence), CardSize(length_px, max(evidence) > _KNOWN_CARD)
         if best_total > _CONVINCING or guess <= smallest * 1.35:
-            return max(best_px, smallest) if best_px else None
+            return best
         guess = max(guess / _STEP, smallest * 1.3)

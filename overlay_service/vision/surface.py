@@ -11,6 +11,7 @@ from overlay_service.pictures import Picture
 
 CELLS_A_CARD = 15
 _SAME_COLOUR = 24  # Of 255: above sensor noise and compression, below any two different pictures.
+_CHANGE = 16  # Of 255, in a cell: noise averages out well below this.
 _EXPOSURE_RANGE = (0.7, 1.4)  # A hand's shadow, or the camera's answer to a white sleeve.
 
 
@@ -47,6 +48,11 @@ def look_spots(quad: Quad) -> Grid:
 def _sample(values: Grid, spots: Grid) -> Grid:
     cells = np.asarray(spots * CELLS_A_CARD - 0.5, np.float32)
     return cv2.remap(values, cells[..., 0], cells[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def changed(then: Picture, now: Picture) -> Grid:
+    """Which cells of two whole maps differ."""
+    return np.asarray(cv2.inRange(cv2.absdiff(then, now), np.zeros(3), np.full(3, float(_CHANGE))) == 0)
 
 
 def unchanged(then: Grid, now: Grid, among: Grid | None = None) -> Grid:

@@ -1,0 +1,97 @@
+"""One spot in a picture against the gallery: shortlist by the coarse embedding, align, and look again."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from overlay_service import geometry
+from overlay_service.geometry import Grid, Quad
+from overlay_service.pictures import Picture
+from overlay_service.vision.crops import Surroundings, cut
+from overlay_service.vision.gallery import Gallery, Reference
+
+_REACH = 0.15  # A candidate this far behind the leader does not catch up once aligned.
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    reference: Reference
+    quad: Quad
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class _Look:
+    quad: Quad
+    likeness: Grid  # To each printing, by the coarse embedding.
+    fine: Grid
+
+
+class Comparison:
+    """Aligning one candidate also sharpens the view of the others, so a card missed at first can still win."""
+
+    def __init__(self, picture: Picture, gallery: Gallery, spot: Quad) -> None:
+        self._picture, self._gallery, self._spot = picture, gallery, spot
+        self._looks: list[_Look] = []
+        self._aligned: list[_Look] = []
+        self._surroundings: dict[int, Surroundings] = {}
+        self._tried: dict[int, int] = {}  # For each printing, the look from which it was last aligned.
+        self.likeness: Grid = np.full(len(gallery.vectors), -1, np.float32)  # The best of any look.
+
+    def look_at(self, outlines: list[Quad]) -> None:
+        """Rough outlines, each taken both ways up."""
+        self._look([*outlines, *map(geometry.half_turned, outlines)])
+
+    def align(self, candidates: int) -> None:
+        """Fits the likeliest printings to the picture, one after another."""
+        for _ in range(candidates):
+            for index in self._shortlist():
+                start = max(range(len(self._looks)), key=lambda look: self._looks[look].likeness[index])
+                if self._is_worth_aligning(index, start) and (reference := self._gallery.reference(index)):
+                    self._tried[index] = start
+                    if start not in self._surroundings:
+                        self._surroundings[start] = Surroundings(self._picture, self._looks[start].quad)
+                    fitted = self._surroundings[start].fit(reference.detail)
+                    self._aligned += self._look([fitted if self._is_near(fitted) else self._looks[start].quad])
+                    break
+            else:
+                return
+
+    def matches(self) -> list[Match]:
+        """The printings that were aligned, best first, each at the alignment that suits it best."""
+        found = []
+        for index in self._tried:
+            if reference := self._gallery.reference(index):
+                scores = [(look.likeness[index] + np.vdot(look.fine, reference.fine)) / 2 for look in self._aligned]
+                found.append(Match(reference, self._aligned[int(np.argmax(scores))].quad, float(max(scores))))
+        return sorted(found, key=lambda match: -match.score)
+
+    def untried_likeness(self) -> Grid:
+        """The coarse embedding flatters a wrong card, so this is a safe stand-in for its score."""
+        likeness = self.likeness.copy()
+        likeness[list(self._tried)] = -1
+        return likeness
+
+    def _shortlist(self) -> list[int]:
+        [near] = np.nonzero(self.likeness > self.likeness.max() - _REACH)
+        return [int(index) for index in near[np.argsort(-self.likeness[near])[:30]]]
+
+    def _is_near(self, quad: Quad) -> bool:
+        """Fit after fit could otherwise wander off to any small patch that happens to look like a card."""
+        length = geometry.length(self._spot)
+        return 0.72 < geometry.length(quad) / length < 1.25 and geometry.distance(quad, self._spot) < 0.45 * length
+
+    def _is_worth_aligning(self, index: int, start: int) -> bool:
+        """Again only if it now shows best somewhere else: the first fit began too far off."""
+        if index not in self._tried:
+            return True
+        before, now = self._looks[self._tried[index]].quad, self._looks[start].quad
+        return bool(np.abs(before - now).max() > 0.12 * geometry.length(now))
+
+    def _look(self, quads: list[Quad]) -> list[_Look]:
+        coarse, fine = self._gallery.embedder.embed([cut(self._picture, quad) for quad in quads])
+        likeness = coarse @ self._gallery.vectors.T
+        self.likeness = np.maximum(self.likeness, likeness.max(axis=0))
+        looks = [_Look(*parts) for parts in zip(quads, likeness, fine, strict=True)]
+        self._looks += looks
+        return looks
