@@ -12,6 +12,7 @@ def stage():
 
 @pytest.fixture
 def ant(stage):
+    stage.wait(STEP_S)
     card = stage.lay("Ant", 2, 2)
     assert stage.wait() == ["placed 1", "named 1"]
     return card
@@ -127,3 +128,29 @@ def test_a_card_moved_onto_a_face_down_one_has_moved_and_flipped_nothing(stage, 
     stage.cards.remove(ant)
     stage.lay("Ant", 6, 2)
     assert stage.wait() == ["moved 1"]
+
+
+def test_a_card_played_onto_an_unknown_one_is_a_new_card(stage):
+    stage.lay("Stranger", 2, 2, known=False)
+    stage.wait()
+    stage.lay("Ant", 2, 2)
+    assert stage.wait() == ["placed 2", "named 2"]
+
+
+def test_the_top_of_a_pile_that_was_never_seen_into_can_move_off_it(stage):
+    stage.lay("Bee", 2, 2)
+    top = stage.lay("Ant", 2, 2)
+    stage.wait()
+    top.x = 6
+    assert sorted(stage.wait()) == ["moved 1", "named 2", "placed 2"]
+    assert stage.names() == {1: "Ant", 2: "Bee"}
+
+
+def test_only_cards_that_show_in_the_first_picture_are_the_opening(stage):
+    slow = stage.lay("Ant", 2, 2, detected=False)
+    stage.wait(STEP_S)
+    stage.lay("Bee", 4, 2)
+    stage.wait(5)
+    slow.detected = True
+    stage.wait()
+    assert {event.card.identity.name: event.opening for event in stage.events} == {"Ant": True, "Bee": False}

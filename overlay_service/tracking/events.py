@@ -37,7 +37,7 @@ class TableEvent:
     t: float
     change: Change
     card: TableCard  # As it is after the change.
-    opening: bool = False  # It already lay there when the camera came on.
+    opening: bool = False  # It lies where it lay when the camera came on.
 
 
 @dataclass(frozen=True, slots=True)

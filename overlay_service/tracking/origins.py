@@ -27,16 +27,16 @@ def _looks_like(track: Track, sighting: Sighting, surface: Surface) -> bool:
 
 def _may_have_become(track: Track, sighting: Sighting, surface: Surface) -> bool:
     """For a card that lay just here: could it now show as this sighting?"""
-    if not track.identity or not sighting.face_up:
+    if not track.face_up or not sighting.face_up:
         return True
-    if not sighting.identity:
+    if not track.identity or not sighting.identity:
         return _looks_like(track, sighting, surface)
     other_face = track.identity.card == sighting.identity.card
     was_misread = track.sameness(surface) > 0.93
     return other_face or was_misread
 
 
-def origin_of(sighting: Sighting, unseen: list[Track], surface: Surface, patience: Patience) -> Track | None:
+def origin_of(sighting: Sighting, unseen: list[Track], surface: Surface, t: float, patience: Patience) -> Track | None:
     """The known card that this sighting is, among those that no other sighting accounts for."""
     instances = {track.instance: track for track in unseen}
 
@@ -45,6 +45,10 @@ def origin_of(sighting: Sighting, unseen: list[Track], surface: Surface, patienc
         above = instances.get(track.under or 0)
         return above is None or above.under is None
 
+    def may_have_left_a_pile(track: Track) -> bool:
+        """What seems to have buried it just now may be what lay beneath it."""
+        return track.opening and track.presence is Presence.BURIED and t - track.seen_at < patience.carry_s
+
     gone = [track for track in unseen if track.presence is Presence.GONE]
     here = [
         track
@@ -52,13 +56,13 @@ def origin_of(sighting: Sighting, unseen: list[Track], surface: Surface, patienc
         if geometry.distance(track.quad, sighting.outline) < patience.nearby
         and (track.presence is not Presence.SEEN or track.is_at(sighting.outline, patience))
     ]
+    unread = [track for track in gone if not (track.identity and sighting.identity)]
     uncovered = [track for track in here if track.under is None or sighting.covered]
     return (
         _nearest(copies_of(sighting, uncovered), sighting)
         or _nearest(copies_of(sighting, gone), sighting)
         or _nearest([track for track in copies_of(sighting, here) if is_within_reach(track)], sighting)
+        or _nearest([track for track in copies_of(sighting, unseen) if may_have_left_a_pile(track)], sighting)
         or _nearest([track for track in uncovered if _may_have_become(track, sighting, surface)], sighting)
-        or _nearest(
-            [t for t in gone if not (t.identity and sighting.identity) and _looks_like(t, sighting, surface)], sighting
-        )
+        or _nearest([track for track in unread if _looks_like(track, sighting, surface)], sighting)
     )

@@ -29,11 +29,13 @@ class Track:
     quad: Quad  # What viewers see. It changes only with an event, so a still card never jitters.
     anchor: Quad  # Where the detector puts it, which for a sleeved or stacked card is a little off.
     face_up: bool
+    opening: bool = False  # It lay there when the camera came on, so nobody knows what is beneath it.
     identity: Identity | None = None
     confidence: float = 0
     layer: float = 0  # Higher lies on top.
     under: int | None = None
     presence: Presence = Presence.SEEN
+    seen_at: float = 0
     absent_s: float = 0
     lifted_at: float | None = None
     read_at: float = 0
@@ -75,7 +77,7 @@ class Track:
             if not self.identity or sighting.identity.name != self.identity.name:
                 return True
             turned_round = geometry.facing_like(sighting.outline, self.quad) is not sighting.outline
-            return turned_round and self.sameness(surface) < 0.5  # A symmetrical card looks the same.
+            return turned_round and not self.identity.symmetrical and self.sameness(surface) < 0.5
         if sighting.face_up != self.face_up:
             return self.sameness(surface) < 0.6
         if not (self.identity and sighting.reading) or self.identity.name in sighting.reading.resembles:
@@ -83,8 +85,15 @@ class Track:
         in_clear_view = not sighting.covered and not surface.arms_at(look_spots(self.quad)).any()
         return in_clear_view and self.sameness(surface) < 0.4
 
+    def is_echoed_by(self, sighting: Sighting, surface: Surface) -> bool:
+        """Whether this is only a second outline round the same card, which lies as it did."""
+        if sighting.identity and (not self.identity or sighting.identity.name != self.identity.name):
+            return False
+        shared = geometry.overlap(sighting.outline, self.quad)
+        return shared > (0.85 if sighting.identity else 0.5) and self.sameness(surface) > 0.7
+
     def confirm(self, sighting: Sighting, surface: Surface, t: float) -> None:
-        self.presence, self.absent_s = Presence.SEEN, 0
+        self.presence, self.absent_s, self.seen_at = Presence.SEEN, 0, t
         if sighting.identity or (not self.identity and (sighting.reading or not sighting.face_up)):
             self.remember(surface, t)
         if sighting.reading:

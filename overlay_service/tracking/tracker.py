@@ -11,13 +11,15 @@ from overlay_service.tracking.patience import Patience
 from overlay_service.tracking.track import Presence, Track
 from overlay_service.vision.calibration import Calibration
 from overlay_service.vision.sighting import Sighting
-from overlay_service.vision.surface import Surface
+from overlay_service.vision.surface import Surface, unchanged
 from overlay_service.vision.watcher import Guidance, Observation
 
 _LONGEST_STEP_S = 0.3  # Time without a picture is no evidence that a card has gone.
 _SAME_NEWCOMER = 0.25
+_REREADS_A_FRAME = 2  # So that a change of light does not hold up a new play.
+_SAME_AS_AT_FIRST = 0.6
 
-Changes = list[tuple[Change, Track, bool]]  # With whether the card was there from the opening.
+Changes = list[tuple[Change, Track]]
 
 
 class Tracker:
@@ -27,14 +29,14 @@ class Tracker:
         self._newcomers: list[Newcomer] = []
         self._instances = itertools.count(1)
         self._calibration: Calibration | None = None
-        self._began = math.inf
+        self._first: Observation | None = None
         self._t = math.inf
         self.guidance = Guidance()
 
     def update(self, observation: Observation) -> list[Event]:
         t, surface = observation.t, observation.surface
         step = min(max(t - self._t, 0), _LONGEST_STEP_S)
-        self._began, self._t = min(self._began, t), t
+        self._first, self._t = self._first or observation, t
         events: list[Event] = [*self._recalibrate(observation.calibration)]
 
         unseen, unexplained = self._recognise(observation)
@@ -42,9 +44,9 @@ class Tracker:
         self._search_for(unseen, observation)
         changes = self._admit(unseen, surface) + self._let_go(unseen, surface, step)
         if changes:
-            changes += self._restack({track for _, track, _ in changes})
+            changes += self._restack({track for _, track in changes})
         self.guidance = self._guide(surface)
-        return events + [TableEvent(t, change, track.snapshot(), opening) for change, track, opening in changes]
+        return events + [TableEvent(t, change, track.snapshot(), track.opening) for change, track in changes]
 
     def _recalibrate(self, calibration: Calibration) -> list[Calibrated]:
         if calibration == self._calibration:
@@ -100,7 +102,9 @@ class Tracker:
         changes: Changes = []
         for new in [new for new in self._newcomers if new.is_at_rest(surface, self._t, self._patience)]:
             sighting = new.sighting
-            track = origin_of(sighting, unseen, surface, self._patience)
+            if any(track.is_echoed_by(sighting, surface) for track in self._lying() if track not in unseen):
+                continue
+            track = origin_of(sighting, unseen, surface, self._t, self._patience)
             if track:
                 unseen.remove(track)
                 happened = self._changes_to(track, sighting)
@@ -109,22 +113,29 @@ class Tracker:
             ):
                 continue
             else:
-                track = Track(next(self._instances), sighting.outline, sighting.quad, sighting.face_up)
+                opening = self._lay_there_at_first(sighting, surface)
+                track = Track(next(self._instances), sighting.outline, sighting.quad, sighting.face_up, opening)
                 self._tracks.append(track)
                 happened = [Change.PLACED, Change.NAMED] if sighting.identity else [Change.PLACED]
-            opening = new.first_seen - self._began < self._patience.opening_s
-            changes += [(change, track, opening) for change in happened]
+            changes += [(change, track) for change in happened]
             changes += self._settle(track, sighting, happened, unseen, surface)
             self._newcomers.remove(new)
         return changes
+
+    def _lay_there_at_first(self, sighting: Sighting, surface: Surface) -> bool:
+        """Judged by the first picture itself, because a slow machine takes seconds to read a full table."""
+        first, calibration = self._first, self._calibration
+        if not first or not calibration or self._t - first.t > self._patience.opening_s:
+            return False
+        then = first.surface.look(sighting.quad * calibration.stretch_to(first.calibration))
+        return bool(unchanged(then, surface.look(sighting.quad)).mean() > _SAME_AS_AT_FIRST)
 
     def _changes_to(self, track: Track, sighting: Sighting) -> list[Change]:
         was, now, patience = track.identity, sighting.identity, self._patience
         renamed = now is not None and (was is None or was.name != now.name)
         flipped = track.face_up != sighting.face_up or bool(renamed and was and now and was.card == now.card)
-        outline = (
-            sighting.outline if was and now and not renamed else geometry.facing_like(sighting.outline, track.quad)
-        )
+        knows_way_up = was and now and not renamed and not now.symmetrical
+        outline = sighting.outline if knows_way_up else geometry.facing_like(sighting.outline, track.quad)
         turn = abs(math.remainder(geometry.angle(outline) - geometry.angle(track.quad), math.tau))
         turned = turn > patience.turn_rad and geometry.skew(outline, track.quad) > patience.turn_rad
         if turned or flipped:
@@ -145,6 +156,7 @@ class Tracker:
             track.quad = sighting.outline if sighting.identity else geometry.facing_like(sighting.quad, track.quad)
         track.anchor, track.face_up = sighting.quad, sighting.face_up
         track.presence, track.absent_s, track.lifted_at, track.failed_readings = Presence.SEEN, 0, None, 0
+        track.seen_at, track.opening = self._t, track.opening and Change.MOVED not in happened
         track.remember(surface, self._t)
 
         touching = [
@@ -164,9 +176,9 @@ class Tracker:
         ]
         return [] if sighting.covered else [self._lift(other) for other in taken_off]
 
-    def _lift(self, track: Track) -> tuple[Change, Track, bool]:
+    def _lift(self, track: Track) -> tuple[Change, Track]:
         track.presence, track.lifted_at, track.under = Presence.GONE, self._t, None
-        return Change.LIFTED, track, False
+        return Change.LIFTED, track
 
     def _let_go(self, unseen: list[Track], surface: Surface, step: float) -> Changes:
         patience = self._patience
@@ -176,7 +188,7 @@ class Tracker:
             if track.lifted_at is not None:
                 if self._t - track.lifted_at >= (patience.carry_s if busy else patience.vanish_s) - patience.lift_s:
                     self._tracks.remove(track)
-                    changes.append((Change.REMOVED, track, False))
+                    changes.append((Change.REMOVED, track))
             elif track.presence is Presence.GONE:
                 track.absent_s += step / (patience.strange_cover_slowdown if track.has_strange_cover(surface) else 1)
                 if track.absent_s >= patience.lift_s:
@@ -197,19 +209,20 @@ class Tracker:
             ]
             under = min(above, key=lambda other: other.layer).instance if above else None
             if under != track.under and track not in reported:
-                changes.append((Change.ADJUSTED, track, False))
+                changes.append((Change.ADJUSTED, track))
             track.under = under
         return changes
 
     def _guide(self, surface: Surface) -> Guidance:
         t, patience = self._t, self._patience
         new = [new for new in self._newcomers if new.wants_reading(t, patience)]
-        due = [track for track in self._lying() if track.wants_reading(surface, t, patience)]
+        waiting = [track for track in self._lying() if track.wants_reading(surface, t, patience)]
+        due = sorted(waiting, key=lambda track: track.read_at)[:_REREADS_A_FRAME]
+        # A thorough search costs as much as ten readings, so each frame gets one, and new cards come first.
+        doubtful = [one for one in new if one.readings and t - one.resting_since >= patience.rest_s]
+        thorough = [one.sighting.quad for one in sorted(doubtful, key=lambda one: (not one.agreeing, one.readings))]
         return Guidance(
             read=(*(one.sighting.quad for one in new), *(track.anchor for track in due)),
-            read_thoroughly=(
-                *(one.sighting.quad for one in new if one.readings and t - one.resting_since >= patience.rest_s),
-                *(track.anchor for track in due if not track.identity),
-            ),
+            read_thoroughly=(*thorough, *(track.anchor for track in due if not track.identity))[:1],
             knows_cards=any(track.identity for track in self._lying()),
         )

@@ -52,6 +52,7 @@ class Stage:
         self.arm = None  # Its centre.
         self.t = 0
         self.table = {}
+        self.events = []
         self._tracker = Tracker()
         self._noise = np.random.default_rng(0)
         self._previous = None
@@ -67,6 +68,7 @@ class Stage:
             self.t += STEP_S
             for event in self._tracker.update(self._observe()):
                 if isinstance(event, TableEvent):
+                    self.events.append(event)
                     self.table[event.card.instance] = event.card
                     if event.change is Change.REMOVED:
                         del self.table[event.card.instance]
