@@ -14,13 +14,14 @@ from torch import nn
 from torch.nn import functional
 
 from .art import Stock
-from .crops import family_pairs
+from .crops import family_pairs, no_face
 from .detector import convolution
 from .loop import optimise, options
 from .muon import Muon
 
-STEPS = 3600
+STEPS = 6000
 FAMILY_SIZE, FAMILIES_A_STEP, NEW_FAMILIES_A_STEP = 12, 4, 1.5
+NO_FACES_A_STEP, NEW_NO_FACES_A_STEP = 10, 2
 COARSE_CHANNELS, FINE_CHANNELS = 24, 24
 NO_MATCH = 0.45  # Trained as the line between "this card" and "none of these".
 MARGIN, SHARPNESS = 0.1, 20
@@ -55,7 +56,7 @@ def _weighted_grid(cells: Any) -> Any:
 
 
 class Embedder(nn.Module):
-    """64x88 BGR crops to a coarse 6x4 grid, which forgives a rough cut, and a fine 11x8 one, which does not."""
+    """64x88 BGR crops to a coarse 6x4 grid, a fine 11x8 one, and the log odds that a card's face is there at all."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -73,8 +74,9 @@ class Embedder(nn.Module):
         self.context = convolution(96, 96, 2)
         self.fine = nn.Conv2d(128 + 64 + 3 + 96, FINE_CHANNELS + 1, 1)
         self.coarse = nn.Conv2d(128 + 64 + 3 + 96, COARSE_CHANNELS + 1, 1)
+        self.face = nn.Sequential(convolution(96, 32, size=1), nn.Flatten(), nn.Linear(32 * 6 * 4, 1))
 
-    def forward(self, crops: Any) -> tuple[Any, Any]:
+    def forward(self, crops: Any) -> tuple[Any, Any, Any]:
         means = crops.mean((2, 3), keepdim=True)
         # Most of the light's colour goes; a little stays, because some cards differ in nothing but colour.
         centred = crops - 0.8 * means - 0.2 * means.mean(1, keepdim=True)
@@ -84,19 +86,26 @@ class Embedder(nn.Module):
         features = self.mix[0](torch.cat(parts, 1))
         mixed = self.mix[1](features)
         fine = self.fine(torch.cat([features, mixed], 1))
-        coarse = self.coarse(torch.cat([functional.avg_pool2d(features, 3, 2, 1), self.context(mixed)], 1))
-        return _weighted_grid(coarse), _weighted_grid(fine)
+        context = self.context(mixed)
+        coarse = self.coarse(torch.cat([functional.avg_pool2d(features, 3, 2, 1), context], 1))
+        return _weighted_grid(coarse), _weighted_grid(fine), self.face(context)[:, 0]
 
 
 def match_loss(grids: Any, counted: Any) -> Any:
     """The right scan must beat the others and the no-match line; without it, the line must win."""
-    scans, seen = grids.flatten(1).chunk(2)
+    scans, seen, no_faces = grids.flatten(1).split([len(counted), len(counted), NO_FACES_A_STEP])
     similarity, right = seen @ scans.T, torch.eye(len(scans))
     line = torch.full((len(scans), 1), NO_MATCH)
     present = torch.cat([similarity - MARGIN * right, line], 1) * SHARPNESS
     absent = torch.cat([similarity - 9 * right, line], 1) * SHARPNESS
     losses = -present.log_softmax(1).diagonal() - 0.5 * absent.log_softmax(1)[:, -1]
-    return losses[counted].mean()
+    mistaken = functional.softplus((no_faces @ scans.T - NO_MATCH + MARGIN) * SHARPNESS).sum(1)
+    return losses[counted].mean() + 0.3 * mistaken.mean()
+
+
+def face_loss(log_odds: Any) -> Any:
+    _, seen = log_odds[:-NO_FACES_A_STEP].chunk(2)
+    return 0.3 * (functional.softplus(-seen).mean() + functional.softplus(log_odds[-NO_FACES_A_STEP:]).mean())
 
 
 def main() -> None:
@@ -104,17 +113,24 @@ def main() -> None:
     rng = np.random.default_rng(chosen.seed)
     stock = Stock.load(chosen.work_dir)
     pool = deque((family_pairs(rng, stock, FAMILY_SIZE) for _ in range(60)), maxlen=3000)
+    no_faces = deque((no_face(rng, stock) for _ in range(200)), maxlen=6000)
     network = Embedder().to(memory_format=torch.channels_last)
 
     def losses() -> dict[str, Any]:
         pool.extend(family_pairs(rng, stock, FAMILY_SIZE) for _ in range(rng.poisson(NEW_FAMILIES_A_STEP)))
         pairs = [pair for index in rng.choice(len(pool), FAMILIES_A_STEP, replace=False) for pair in pool[index]]
-        crops = np.stack([pair.scan for pair in pairs] + [pair.seen for pair in pairs])
+        no_faces.extend(no_face(rng, stock) for _ in range(NEW_NO_FACES_A_STEP))
+        others = [no_faces[index] for index in rng.integers(len(no_faces), size=NO_FACES_A_STEP)]
+        crops = np.stack([pair.scan for pair in pairs] + [pair.seen for pair in pairs] + others)
         crops = crops[..., rng.permutation(3)] if rng.random() < 0.5 else crops
         crops = crops[:, :, ::-1] if rng.random() < 0.5 else crops
-        coarse, fine = network(torch.from_numpy(np.ascontiguousarray(crops)).permute(0, 3, 1, 2).float())
+        coarse, fine, face = network(torch.from_numpy(np.ascontiguousarray(crops)).permute(0, 3, 1, 2).float())
         aligned = torch.tensor([pair.aligned for pair in pairs])
-        return {"coarse": match_loss(coarse, torch.ones_like(aligned)), "fine": match_loss(fine, aligned)}
+        return {
+            "coarse": match_loss(coarse, torch.ones_like(aligned)),
+            "fine": match_loss(fine, aligned),
+            "face": face_loss(face),
+        }
 
     fresh = [network.mix[1][0].weight, network.context[0].weight]
     tuned = [weight for weight in network.tuned.parameters() if weight.ndim == 4]

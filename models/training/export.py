@@ -35,5 +35,5 @@ if __name__ == "__main__":
     work_dir, models_dir = (Path(argument) for argument in sys.argv[1:])
     any_size = {"picture": {2: "height", 3: "width"}, "votes": {2: "rows", 3: "columns"}}
     export(Detector(), work_dir / "detector.pt", models_dir, (256, 256), any_size)
-    any_count = {name: {0: "count"} for name in ("crops", "coarse", "fine")}
+    any_count = {name: {0: "count"} for name in ("crops", "coarse", "fine", "face")}
     export(Embedder(), work_dir / "embedder.pt", models_dir, CROP_SIZE, any_count)

@@ -73,6 +73,7 @@ def filmed(rng: Rng, picture: Pixels) -> Pixels:
         glare = np.clip(clouds(rng, width, height, int(rng.integers(3, 6))) - 0.6, 0, 1.5)
         values += (255 - values) * (glare[..., None] * np.float32(rng.uniform(0.15, 0.6)))
     soft = cv2.GaussianBlur(values, (0, 0), rng.uniform(0.4, 1.1))
-    values = cv2.addWeighted(values, sharpness := pick(rng, [0, 0, 0.5, 1, 1.6]), soft, 1 - sharpness, 0)
+    sharpness = pick(rng, [0, 0, 0.5, 1, 1.6])
+    values = np.asarray(cv2.addWeighted(values, sharpness, soft, 1 - sharpness, 0), np.float32)
     values += rng.standard_normal((height, width, 1), dtype=np.float32) * np.float32(rng.uniform(0, 2.4) ** 2)
     return through_jpeg(rng, to_bytes(values)) if rng.random() < 0.7 else to_bytes(values)
