@@ -1,0 +1,120 @@
+"""The real models on simulated pictures."""
+
+import math
+import shutil
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from overlay_service import geometry
+from overlay_service.bundled import MODELS
+from overlay_service.capture.frame import Frame
+from overlay_service.match.state import Side, new_match
+from overlay_service.pictures import read_picture
+from overlay_service.simulate.script import Laid
+from overlay_service.table.pipeline import Table
+from overlay_service.tracking.events import TableEvent
+from overlay_service.vision.gallery import load_gallery
+from overlay_service.vision.matcher import Matcher
+from overlay_service.vision.reader import read_still
+from tests.kit.film import ASTRO, CARDS, EXPLOSION, LEADER, OREOL, save_picture, table_picture
+
+
+def named(picture, detector, gallery):
+    return sorted(seen.identity.card for seen in read_still(picture, detector, Matcher(gallery)) if seen.identity)
+
+
+def test_the_models_fit_their_budget():
+    assert 0 < sum(model.stat().st_size for model in MODELS.glob("*.onnx")) <= 12_000_000
+
+
+@pytest.mark.parametrize("width", [640, 1280, 3840], ids=["58 px cards", "720p", "4K"])
+def test_the_card_size_is_found(small_table, detector, gallery, width):
+    picture = cv2.resize(small_table, (width, width * 9 // 16), interpolation=cv2.INTER_AREA)
+    assert named(picture, detector, gallery) == [LEADER, OREOL, ASTRO]
+
+
+def test_a_close_photo_of_one_card_is_read(small_table, detector, gallery):
+    assert named(cv2.resize(small_table[420:590, 700:840], None, fx=5, fy=5), detector, gallery) == [OREOL]
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 2000), (720, 1280)], ids=str)
+def test_an_empty_picture_of_any_shape_holds_no_cards(detector, gallery, shape):
+    assert read_still(np.full((*shape, 3), 90, np.uint8), detector, Matcher(gallery)) == []
+
+
+@pytest.mark.parametrize("others", [1, 11], ids=["one other card", "the rest of the set"])
+def test_a_card_that_is_not_in_the_folder_stays_unnamed(small_table, detector, embedder, tmp_path, others):
+    on_table = ("fire-astro", "sprinting-oreol", "bongar-the-recruiter")
+    for path in [path for path in sorted(CARDS.glob("*.webp")) if path.stem not in on_table][:others]:
+        shutil.copy(path, tmp_path)
+    sightings = read_still(small_table, detector, Matcher(load_gallery(tmp_path, tmp_path / ".data", embedder)))
+    assert [seen.identity for seen in sightings if seen.face_up] == [None] * 3
+
+
+def test_corners_start_at_the_cards_own_top_left(tablecast, photo):
+    [result] = tablecast.json("scan", photo, "--cards", CARDS)
+    corners = {card["card"]: np.array(card["corners"]) for card in result["cards"]}
+    assert geometry.centre(corners[OREOL]) == pytest.approx((0.6 * 1280, 0.7 * 720), abs=4)
+    assert math.cos(geometry.angle(corners[OREOL])) > 0.99
+    assert math.cos(geometry.angle(corners[LEADER])) < -0.99, "the far player's card faces that player"
+
+
+def test_a_half_covered_card_is_named_and_lies_under_the_other(tablecast, tmp_path):
+    picture = table_picture(Laid("lower", EXPLOSION, 0, (0.5, 0.6)), Laid("upper", OREOL, 0, (0.51, 0.69)))
+    [result] = tablecast.json("scan", save_picture(picture, tmp_path / "pile.png"), "--cards", CARDS)
+    cards = result["cards"]
+    on_top = {card["card"]: None if card["under"] is None else cards[card["under"]]["card"] for card in cards}
+    assert on_top == {EXPLOSION: OREOL, OREOL: None}
+
+
+def test_scan_draws_each_picture_without_overwriting_any(tablecast, photo, tmp_path):
+    before = photo.read_bytes()
+    assert tablecast.run("scan", photo, photo, "--cards", CARDS, "--out", ".").returncode == 0
+    assert photo.read_bytes() == before
+    for name in ("table.scan.jpg", "table-2.scan.jpg"):
+        assert (cv2.absdiff(read_picture(tmp_path / name), read_picture(photo)) > 80).sum() > 1000
+
+
+def test_a_phone_photo_is_read_the_way_up_that_it_is_shown(small_table, tmp_path):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    path = save_picture(np.rot90(small_table), tmp_path / "phone.jpg", exif=exif, quality=95)
+    assert cv2.absdiff(read_picture(path), small_table).mean() < 4
+
+
+class Watch:
+    def __init__(self, detector, gallery):
+        self.table, self._t = Table(detector, gallery, new_match(Side.BOTTOM, Side.TOP)), 0
+
+    def show(self, picture, seconds):
+        events = []
+        for _ in range(seconds * 10):
+            self._t += 0.1
+            events += self.table.step(Frame(self._t, picture))
+        return [event for event in events if isinstance(event, TableEvent)]
+
+    def cards(self):
+        return {card.instance: (card.card, card.corners) for card in self.table.view().cards if card.card}
+
+
+def test_a_change_of_resolution_or_exposure_keeps_every_card(small_table, detector, gallery):
+    watch = Watch(detector, gallery)
+    watch.show(small_table, 2)
+    before = watch.cards()
+    assert len(before) == 3
+    for picture in (cv2.resize(small_table, (1920, 1080)), cv2.convertScaleAbs(small_table, alpha=0.6)):
+        watch.show(picture, 4)
+        assert watch.cards() == before
+
+
+def test_a_table_that_starts_empty_finds_the_size_of_its_first_card(detector, gallery):
+    def zoomed(*laid):
+        return cv2.resize(table_picture(*laid)[400:670, 400:880], (1280, 720))
+
+    watch = Watch(detector, gallery)
+    watch.show(zoomed(), 2)
+    watch.show(zoomed(Laid("first", OREOL, 0, (0.5, 0.75))), 1)
+    assert [play.card for play in watch.table.view().plays] == [OREOL]
