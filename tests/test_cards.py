@@ -59,6 +59,7 @@ def test_a_row_without_a_picture_is_a_warning(tmp_path, caplog):
         pytest.param("File;Name;ID\nzoe.png;Zoé, the Elder;Z1\nrat.png;Straßenratte;R2".encode(), id="semicolons"),
         pytest.param("name\tid\tfile\nZoé, the Elder\tZ1\tzoe.png\nStraßenratte\tR2\trat.png".encode(), id="tabs"),
         pytest.param(f"My cube\n\n{SHEET}\n,,\n".encode(), id="title and empty rows"),
+        pytest.param(SHEET.replace("the Elder", "the\xa0\tElder\0").encode(), id="pasted spaces"),
         pytest.param(SHEET.replace(",R2", " , R2 ").encode(), id="stray spaces"),
     ],
 )
@@ -81,7 +82,7 @@ def test_an_ambiguous_sheet_is_refused_with_its_cause(tmp_path, sheet, cause):
         folder_of(tmp_path, "a.png", sheet=sheet)
 
 
-words = st.text("abcXYZéñカ森,;|\"'=<> ", min_size=1, max_size=20).map(str.strip).filter(bool)
+words = st.text("abcXYZéñカ森,;|\"'=<> ", min_size=1, max_size=20).map(lambda text: " ".join(text.split())).filter(bool)
 
 
 @given(st.lists(st.tuples(words, words), max_size=6), st.sampled_from(",;\t"))

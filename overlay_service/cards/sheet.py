@@ -46,6 +46,11 @@ def _text_of(path: Path) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def _plain(name: str) -> str:
+    """Pasted names bring hard spaces and control characters, which would make two names of one."""
+    return " ".join("".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in name).split())
+
+
 def _rows_after_header(path: Path, text: str, delimiter: str) -> list[Row] | None:
     lines = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     for line in lines:
@@ -60,10 +65,11 @@ def _rows_after_header(path: Path, text: str, delimiter: str) -> list[Row] | Non
     rows: dict[str, Row] = {}
     for line in lines:
         cells = {name: line[index].strip() if index < len(line) else "" for name, index in columns.items()}
-        row = Row(**cells)
-        if "\n" in row.file + row.name:
+        row = Row(**cells | {"name": _plain(cells["name"])})
+        if "\n" in row.file + cells["name"]:
             raise InputError(
-                f"{path}, line {lines.line_num}: a file or name runs over lines. Close its quotation mark."
+                f"{path}, line {lines.line_num}: a file or name runs over lines. "
+                "Close its quotation mark, or take the line break out."
             )
         if any(cell.strip() for cell in line[len(header) :]):
             raise InputError(
