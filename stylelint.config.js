@@ -9,7 +9,7 @@ export default {
     "media-feature-range-notation": "prefix",
     "property-disallowed-list": ["translate", "rotate", "scale", "text-wrap", "transition-behavior", /^container/],
     "selector-pseudo-class-disallowed-list": ["has", "popover-open"],
-    "unit-disallowed-list": [/^[dsl]v(h|w|min|max)$/, /^cq/, "lh", "rlh"],
+    "unit-disallowed-list": ["dvh", "dvw", "svh", "svw", "lvh", "lvw", "cqw", "cqh", "cqi", "cqb", "lh", "rlh"],
 
     "declaration-block-no-duplicate-properties": true,
     "declaration-property-value-no-unknown": true,

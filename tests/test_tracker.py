@@ -154,3 +154,13 @@ def test_only_cards_that_show_in_the_first_picture_are_the_opening(stage):
     slow.detected = True
     stage.wait()
     assert {event.card.identity.name: event.opening for event in stage.events} == {"Ant": True, "Bee": False}
+
+
+def test_a_card_lifted_off_a_printed_zone_is_removed_and_not_face_down(stage):
+    zone = stage.lay("Zone", 2, 2, face_up=False, detected=False)
+    stage.wait()
+    ant = stage.lay("Ant", 2, 2)
+    stage.wait()
+    zone.detected = True
+    stage.cards.remove(ant)
+    assert stage.wait() == ["removed 1"]

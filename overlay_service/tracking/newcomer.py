@@ -1,6 +1,6 @@
 """A sighting that no known card explains, watched until it has come to rest."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from overlay_service import geometry
 from overlay_service.geometry import Quad
@@ -35,6 +35,8 @@ class Newcomer:
         if drift > patience.still and not steady:
             self.resting_at, self.resting_since = sighting.quad, t
         self.readings += bool(sighting.reading)
+        if not sighting.reading and not before.face_up and self.readings:
+            sighting = replace(sighting, face_up=False)  # A reading knows a pictured back better than the detector.
         if before.identity and sighting.identity and before.identity.name == sighting.identity.name:
             self.agreeing += 1
         else:

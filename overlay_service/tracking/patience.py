@@ -20,6 +20,7 @@ class Patience:
     reread_changed_s: float = 0.25
     reread_named_s: float = 30
     reread_unnamed_s: float = 1  # Doubles with each failure, up to the figure for named cards.
+    scenery_s: float = 2  # A deck that lies there from the start is found within this.
     opening_s: float = 15  # After this, a card that lies as one did in the first picture is taken for a new play.
 
     still: float = 0.035

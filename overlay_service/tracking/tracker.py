@@ -6,18 +6,18 @@ import math
 from overlay_service import geometry
 from overlay_service.tracking.events import Calibrated, Change, Event, TableEvent
 from overlay_service.tracking.newcomer import Newcomer
+from overlay_service.tracking.opening import Opening
 from overlay_service.tracking.origins import copies_of, origin_of
 from overlay_service.tracking.patience import Patience
 from overlay_service.tracking.track import Presence, Track
 from overlay_service.vision.calibration import Calibration
 from overlay_service.vision.sighting import Sighting
-from overlay_service.vision.surface import Surface, unchanged
+from overlay_service.vision.surface import Surface
 from overlay_service.vision.watcher import Guidance, Observation
 
 _LONGEST_STEP_S = 0.3  # Time without a picture is no evidence that a card has gone.
 _SAME_NEWCOMER = 0.25
 _REREADS_A_FRAME = 2  # So that a change of light does not hold up a new play.
-_SAME_AS_AT_FIRST = 0.6
 
 Changes = list[tuple[Change, Track]]
 
@@ -29,20 +29,21 @@ class Tracker:
         self._newcomers: list[Newcomer] = []
         self._instances = itertools.count(1)
         self._calibration: Calibration | None = None
-        self._first: Observation | None = None
+        self._opening: Opening | None = None
         self._t = math.inf
         self.guidance = Guidance()
 
     def update(self, observation: Observation) -> list[Event]:
         t, surface = observation.t, observation.surface
         step = min(max(t - self._t, 0), _LONGEST_STEP_S)
-        self._first, self._t = self._first or observation, t
+        self._t = t
+        self._opening = opening = self._opening or Opening(observation, self._patience)
         events: list[Event] = [*self._recalibrate(observation.calibration)]
 
         unseen, unexplained = self._recognise(observation)
-        self._follow(unexplained)
+        self._follow([sighting for sighting in unexplained if not opening.is_scenery(sighting, observation)])
         self._search_for(unseen, observation)
-        changes = self._admit(unseen, surface) + self._let_go(unseen, surface, step)
+        changes = self._admit(unseen, observation, opening) + self._let_go(unseen, surface, step)
         if changes:
             changes += self._restack({track for _, track in changes})
         self.guidance = self._guide(surface)
@@ -98,7 +99,8 @@ class Tracker:
             covers = [quad for quad in above + arriving + held if geometry.distance(quad, track.quad) < 1.3]
             track.presence = track.search(observation.surface, covers)
 
-    def _admit(self, unseen: list[Track], surface: Surface) -> Changes:
+    def _admit(self, unseen: list[Track], observation: Observation, opening: Opening) -> Changes:
+        surface = observation.surface
         changes: Changes = []
         for new in [new for new in self._newcomers if new.is_at_rest(surface, self._t, self._patience)]:
             sighting = new.sighting
@@ -113,22 +115,14 @@ class Tracker:
             ):
                 continue
             else:
-                opening = self._lay_there_at_first(sighting, surface)
-                track = Track(next(self._instances), sighting.outline, sighting.quad, sighting.face_up, opening)
+                track = Track(next(self._instances), sighting.outline, sighting.quad, sighting.face_up)
+                track.opening = opening.holds(sighting, observation)
                 self._tracks.append(track)
                 happened = [Change.PLACED, Change.NAMED] if sighting.identity else [Change.PLACED]
             changes += [(change, track) for change in happened]
             changes += self._settle(track, sighting, happened, unseen, surface)
             self._newcomers.remove(new)
         return changes
-
-    def _lay_there_at_first(self, sighting: Sighting, surface: Surface) -> bool:
-        """Judged by the first picture itself, because a slow machine takes seconds to read a full table."""
-        first, calibration = self._first, self._calibration
-        if not first or not calibration or self._t - first.t > self._patience.opening_s:
-            return False
-        then = first.surface.look(sighting.quad * calibration.stretch_to(first.calibration))
-        return bool(unchanged(then, surface.look(sighting.quad)).mean() > _SAME_AS_AT_FIRST)
 
     def _changes_to(self, track: Track, sighting: Sighting) -> list[Change]:
         was, now, patience = track.identity, sighting.identity, self._patience
@@ -219,10 +213,12 @@ class Tracker:
         waiting = [track for track in self._lying() if track.wants_reading(surface, t, patience)]
         due = sorted(waiting, key=lambda track: track.read_at)[:_REREADS_A_FRAME]
         # A thorough search costs as much as ten readings, so each frame gets one, and new cards come first.
-        doubtful = [one for one in new if one.readings and t - one.resting_since >= patience.rest_s]
+        doubtful = [
+            one for one in new if one.readings and one.sighting.face_up and t - one.resting_since >= patience.rest_s
+        ]
         thorough = [one.sighting.quad for one in sorted(doubtful, key=lambda one: (not one.agreeing, one.readings))]
         return Guidance(
             read=(*(one.sighting.quad for one in new), *(track.anchor for track in due)),
-            read_thoroughly=(*thorough, *(track.anchor for track in due if not track.identity))[:1],
+            read_thoroughly=(*thorough, *(track.anchor for track in due if track.face_up and not track.identity))[:1],
             knows_cards=any(track.identity for track in self._lying()),
         )

@@ -9,6 +9,7 @@ from overlay_service.geometry import Grid, Quad
 from overlay_service.pictures import Picture
 from overlay_service.vision.crops import Surroundings, cut
 from overlay_service.vision.gallery import Gallery, Reference
+from overlay_service.vision.networks import Embedding
 
 _REACH = 0.15  # A candidate this far behind the leader does not catch up once aligned.
 
@@ -24,7 +25,7 @@ class Match:
 class _Look:
     quad: Quad
     likeness: Grid  # To each printing, by the coarse embedding.
-    fine: Grid
+    embedding: Embedding
 
 
 class Comparison:
@@ -33,10 +34,14 @@ class Comparison:
     def __init__(self, picture: Picture, gallery: Gallery, spot: Quad) -> None:
         self._picture, self._gallery, self._spot = picture, gallery, spot
         self._looks: list[_Look] = []
-        self._aligned: list[_Look] = []
         self._surroundings: dict[int, Surroundings] = {}
         self._tried: dict[int, int] = {}  # For each printing, the look from which it was last aligned.
         self.likeness: Grid = np.full(len(gallery.vectors), -1, np.float32)  # The best of any look.
+
+    @property
+    def face(self) -> float:
+        """How likely some card's face lies in the first outline, whichever way up."""
+        return max(look.embedding.face for look in self._looks[:2])
 
     def look_at(self, outlines: list[Quad]) -> None:
         """Rough outlines, each taken both ways up."""
@@ -52,18 +57,19 @@ class Comparison:
                     if start not in self._surroundings:
                         self._surroundings[start] = Surroundings(self._picture, self._looks[start].quad)
                     fitted = self._surroundings[start].fit(reference.detail)
-                    self._aligned += self._look([fitted if self._is_near(fitted) else self._looks[start].quad])
+                    if self._is_near(fitted):
+                        self._look([fitted])
                     break
             else:
                 return
 
     def matches(self) -> list[Match]:
-        """The printings that were aligned, best first, each at the alignment that suits it best."""
+        """The printings that were aligned, best first, each at the look that suits it best."""
         found = []
         for index in self._tried:
             if reference := self._gallery.reference(index):
-                scores = [(look.likeness[index] + np.vdot(look.fine, reference.fine)) / 2 for look in self._aligned]
-                found.append(Match(reference, self._aligned[int(np.argmax(scores))].quad, float(max(scores))))
+                scores = [(look.likeness[index] + look.embedding.fine @ reference.fine) / 2 for look in self._looks]
+                found.append(Match(reference, self._looks[int(np.argmax(scores))].quad, float(max(scores))))
         return sorted(found, key=lambda match: -match.score)
 
     def untried_likeness(self) -> Grid:
@@ -88,10 +94,8 @@ class Comparison:
         before, now = self._looks[self._tried[index]].quad, self._looks[start].quad
         return bool(np.abs(before - now).max() > 0.12 * geometry.length(now))
 
-    def _look(self, quads: list[Quad]) -> list[_Look]:
-        coarse, fine = self._gallery.embedder.embed([cut(self._picture, quad) for quad in quads])
-        likeness = coarse @ self._gallery.vectors.T
+    def _look(self, quads: list[Quad]) -> None:
+        embeddings = self._gallery.embedder.embed([cut(self._picture, quad) for quad in quads])
+        likeness = np.stack([embedding.coarse for embedding in embeddings]) @ self._gallery.vectors.T
         self.likeness = np.maximum(self.likeness, likeness.max(axis=0))
-        looks = [_Look(*parts) for parts in zip(quads, likeness, fine, strict=True)]
-        self._looks += looks
-        return looks
+        self._looks += [_Look(*parts) for parts in zip(quads, likeness, embeddings, strict=True)]

@@ -14,7 +14,8 @@ _OUTLINE = np.array([[0, 0], [CROP_WIDTH, 0], [CROP_WIDTH, CROP_HEIGHT], [0, CRO
 _MARGIN_PX = 12
 _INSET_PX = 4  # Borders differ between printings and hide in sleeves, so only the inside is fitted.
 _SCALES = (0.84, 0.92, 1.0, 1.08)  # A sleeve or a toploader makes the card smaller than its outline.
-_STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 2e-3)
+_STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 1.5e-3)
+_MOST_DISTORTION = 0.35
 
 
 def cut(picture: Picture, quad: Quad, margin_px: int = 0) -> Picture:
@@ -38,6 +39,14 @@ def _halved(values: Grid) -> Grid:
     return cv2.resize(values, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
 
+def _refined(template: Grid, scene: Grid, warp: Grid) -> Grid:
+    try:
+        _, refined = cv2.findTransformECC(template, scene, warp.copy(), cv2.MOTION_AFFINE, _STOP)
+    except cv2.error:
+        return warp  # It does not converge on the wrong card, which then scores badly where it was left.
+    return np.asarray(refined) if np.abs(refined - np.eye(2, 3))[:, :2].max() < _MOST_DISTORTION else warp
+
+
 class Surroundings:
     """A rough outline with a margin round it, in which known cards are looked for."""
 
@@ -50,14 +59,10 @@ class Surroundings:
     def fit(self, known_detail: Grid) -> Quad:
         """Where that card's corners would be, if it is the one that lies here."""
         inside = known_detail[_INSET_PX:-_INSET_PX, _INSET_PX:-_INSET_PX]
-        warp = self._slide(inside)
-        try:
-            template = np.ascontiguousarray(inside[..., 0])
-            _, refined = cv2.findTransformECC(template, self._brightness, warp.copy(), cv2.MOTION_AFFINE, _STOP)
-            if np.abs(refined - warp)[:, :2].max() < 0.2:
-                warp = np.asarray(refined)
-        except cv2.error:
-            pass  # It does not converge on the wrong card, which then scores badly where the slide left it.
+        brightness, halving = np.ascontiguousarray(inside[..., 0]), np.array([1, 1, 0.5], np.float32)
+        # At half size first, where the shear of a tilted view is still within reach.
+        warp = _refined(_halved(brightness), _halved(self._brightness), self._slide(inside) * halving) / halving
+        warp = _refined(brightness, self._brightness, warp)
         corners = cv2.transform(_OUTLINE[None] - _INSET_PX - 0.5, warp) + 0.5
         return np.asarray(cv2.perspectiveTransform(corners, self._to_picture)[0])
 

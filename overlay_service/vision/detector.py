@@ -9,7 +9,7 @@ import numpy as np
 from overlay_service import geometry
 from overlay_service.geometry import Grid, Quad
 from overlay_service.pictures import Picture, scaled
-from overlay_service.vision.networks import Network
+from overlay_service.vision.networks import Network, probability
 
 # The model's output channels and units, as models/training/scenes.py defines them.
 CARD, FACE_DOWN, ARM, HELD, COVERED, X, Y, LENGTH, WIDTH, COS2, SIN2, COS4, SIN4, SPREAD = range(14)
@@ -33,10 +33,6 @@ class Detection:
     @property
     def quality(self) -> float:
         return min(self.visible, 1) * self.agreement
-
-
-def probability(logits: Grid) -> Grid:
-    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
 
 
 class Detector(Network):

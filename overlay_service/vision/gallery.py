@@ -70,7 +70,7 @@ class Gallery:
         except InputError as error:
             log.warning("%s", error)
             return None
-        _, (fine, turned) = self.embedder.embed([crop, crop[::-1, ::-1]])
+        fine, turned = (embedding.fine for embedding in self.embedder.embed([crop, crop[::-1, ::-1]]))
         symmetrical = bool(fine @ turned > _SYMMETRICAL)
         return Reference(self.printings[image], image, landscape, symmetrical, detail(crop), fine)
 
@@ -103,7 +103,7 @@ def load_gallery(folder: Path, data_dir: Path, embedder: Embedder, progress: Pro
             except InputError as error:
                 problems.append(str(error))
                 continue
-            vectors[new[printing]] = embedder.embed([crop])[0][0].astype(np.float16)
+            vectors[new[printing]] = embedder.embed([crop])[0].coarse.astype(np.float16)
             cache.put(new[printing], vectors[new[printing]])
     if not vectors:
         raise InputError(f"No picture in the card folder {folder} can be read. {problems[0]}")

@@ -19,7 +19,7 @@ class Caution:
     lead: float = 0.04  # Over the best card of another name.
     rival_floor: float = 0.42  # A small folder holds no rivals, and that is no evidence for the card.
     resemblance: float = 0.45
-    hopeless: float = 0.3
+    face: float = 0.5
     alignments: int = 5
 
 
@@ -28,11 +28,11 @@ class Matcher:
         self._gallery = gallery
         self._caution = caution or Caution()
 
-    def likeness(self, picture: Picture, quad: Quad) -> float:
-        """A quick guess at whether any known card lies here."""
+    def glance(self, picture: Picture, quad: Quad) -> tuple[float, float]:
+        """A quick guess: the best likeness to a known card, and how likely any card's face lies here."""
         comparison = Comparison(picture, self._gallery, quad)
         comparison.look_at([quad])
-        return float(comparison.likeness.max())
+        return float(comparison.likeness.max()), comparison.face
 
     def read(self, picture: Picture, quad: Quad, thorough: bool = False) -> tuple[Reading, Quad | None]:
         """The reading, and a named card's own corners. `thorough` searches round a doubtful outline."""
@@ -40,8 +40,8 @@ class Matcher:
         matches: list[Match] = []
         for outlines in ([quad], _nearby(quad))[: 1 + thorough]:
             comparison.look_at(outlines)
-            if comparison.likeness.max() < caution.hopeless:
-                continue
+            if comparison.face < caution.face and comparison.likeness.max() < caution.resemblance:
+                break
             comparison.align(caution.alignments)
             matches = comparison.matches()
             if matches and (surplus := self._surplus(matches, comparison)) >= 0:
@@ -51,7 +51,8 @@ class Matcher:
                 )
                 confidence = round(1 / (1 + math.exp(-25 * surplus)), 3)
                 return Reading(identity, confidence, self._resembled(matches)), matches[0].quad
-        return Reading(None, 0, self._resembled(matches)), None
+        resembled = self._resembled(matches)
+        return Reading(None, 0, resembled, comparison.face >= caution.face or bool(resembled)), None
 
     def _resembled(self, matches: list[Match]) -> frozenset[str]:
         return frozenset(m.reference.printing.name for m in matches if m.score > self._caution.resemblance)

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import onnxruntime
@@ -12,6 +13,17 @@ from overlay_service.pictures import Picture
 
 CROP_WIDTH, CROP_HEIGHT = 64, 88
 _BATCH = 8  # Larger batches fall out of the processor's cache, and onnxruntime never gives their memory back.
+
+
+@dataclass(frozen=True, slots=True)
+class Embedding:
+    coarse: Grid  # A unit vector that forgives a rough cut.
+    fine: Grid  # One that does not.
+    face: float  # How likely the crop shows some card's face, and not a back, a mat or a hand.
+
+
+def probability(logits: Grid) -> Grid:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
 
 
 class Network:
@@ -38,7 +50,6 @@ class Embedder(Network):
     def __init__(self, threads: int) -> None:
         super().__init__("embedder", threads)
 
-    def embed(self, crops: Sequence[Picture]) -> tuple[Grid, Grid]:
-        """Two unit vectors a crop: a coarse one, which forgives a rough cut, and a fine one, which does not."""
-        coarse, fine = (grids.reshape(len(crops), -1) for grids in self.run(crops))
-        return coarse, fine
+    def embed(self, crops: Sequence[Picture]) -> list[Embedding]:
+        coarse, fine, face = (output.reshape(len(crops), -1) for output in self.run(crops))
+        return [Embedding(*parts) for parts in zip(coarse, fine, probability(face[:, 0]).tolist(), strict=True)]

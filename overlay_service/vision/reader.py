@@ -13,7 +13,8 @@ from overlay_service.vision.sighting import Sighting
 from overlay_service.vision.sizing import find_card_size
 
 _PLAUSIBLE_LENGTH = (0.65, 1.5)  # Of the table's card length; wide, for tilted cameras.
-_QUALITY_UNNAMED = 0.3  # A name is proof of a card. Without one, the votes must be convincing.
+_QUALITY_UNNAMED = 0.4  # A name is proof of a card. Without one, the votes must be convincing.
+_QUALITY_FACE_DOWN = 0.65  # Any plain rectangle is much like a sleeve.
 _PLAINLY_A_BACK = 0.95
 _TOUCHING = 0.12
 
@@ -28,9 +29,14 @@ def _sight(picture: Picture, found: Detection, matcher: Matcher, effort: Effort)
     sighting = Sighting(found.quad, found.face_down < 0.5, found.held > 0.5, found.covered > 0.5)
     if effort is Effort.NONE or sighting.held or found.face_down > _PLAINLY_A_BACK:
         return sighting
-    thorough = effort is Effort.THOROUGH and sighting.face_up and found.visible > 0.4
+    thorough = effort is Effort.THOROUGH and found.visible > 0.4
     reading, fitted = matcher.read(picture, found.quad, thorough)
-    return replace(sighting, reading=reading, fitted=fitted, face_up=sighting.face_up or fitted is not None)
+    return replace(
+        sighting,
+        reading=reading,
+        fitted=fitted,
+        face_up=fitted is not None or (sighting.face_up and reading.shows_face),
+    )
 
 
 def _is_same_card(first: Sighting, second: Sighting) -> bool:
@@ -56,9 +62,8 @@ def sight_cards(
     ]
     kept: list[Sighting] = []
     for sighting, found in sorted(sighted, key=lambda pair: (pair[0].identity is None, -pair[1].quality)):
-        if (sighting.identity or found.quality > _QUALITY_UNNAMED) and not any(
-            _is_same_card(sighting, other) for other in kept
-        ):
+        convincing = sighting.identity or found.quality > (_QUALITY_UNNAMED if sighting.face_up else _QUALITY_FACE_DOWN)
+        if convincing and not any(_is_same_card(sighting, other) for other in kept):
             kept.append(sighting)
     return kept
 

@@ -21,6 +21,7 @@ class Reading:
     identity: Identity | None  # None when unsure.
     confidence: float
     resembles: frozenset[str] = frozenset()  # The names that it could still be.
+    shows_face: bool = True  # False for a card's back, and for what is no card at all.
 
 
 @dataclass(frozen=True, slots=True)

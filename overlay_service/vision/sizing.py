@@ -13,7 +13,7 @@ SMALLEST_CARD_PX = 40
 MOST_CARDS_ACROSS = 32  # Along the picture's long side. It bounds the detector's work.
 _STEP = 1.9  # The detector measures cards well within this factor round its nominal size.
 _CONVINCING = 1.2
-_KNOWN_CARD = 0.4  # The evidence of one card that resembles the folder's more than strangers do.
+_KNOWN_CARD = 0.5  # The evidence of one card that resembles the folder's more than strangers do.
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,9 +26,10 @@ def smallest_card_px(picture: Picture) -> float:
     return float(max(SMALLEST_CARD_PX, max(picture.shape[:2]) / MOST_CARDS_ACROSS))
 
 
-def _evidence(picture: Picture, found: list[Detection], matcher: Matcher) -> list[float]:
+def _evidence(picture: Picture, card: Detection, matcher: Matcher) -> float:
     """An art window or a playmat can pass for a card, but it does not resemble one from the folder."""
-    return [card.quality * (0.1 + min(1, 4 * max(0, matcher.likeness(picture, card.quad) - 0.45))) for card in found]
+    likeness, face = matcher.glance(picture, card.quad)
+    return card.quality * (0.06 + 0.14 * face + min(1, 4 * max(0, likeness - 0.45)))
 
 
 def find_card_size(picture: Picture, detector: Detector, matcher: Matcher) -> CardSize | None:
@@ -43,7 +44,7 @@ def find_card_size(picture: Picture, detector: Detector, matcher: Matcher) -> Ca
             if abs(math.log(geometry.length(card.quad) / guess)) < 0.5 and card.quality > 0.35 and card.held < 0.5
         ]
         found = sorted(found, key=lambda card: card.face_down - card.quality)[:4]
-        evidence = _evidence(picture, found, matcher)
+        evidence = [_evidence(picture, card, matcher) for card in found]
         if sum(evidence) > best_total:
             telling = [card for card, weight in zip(found, evidence, strict=True) if weight >= max(evidence) / 2]
             length_px = max(median(geometry.length(card.quad) for card in telling), smallest)

@@ -9,7 +9,7 @@ import { TableElement } from "./table.js";
 const camera = new URLSearchParams(location.search).get("camera") === "1" ? addCamera() : null;
 const table = document.body.appendChild(new TableElement());
 const plays = document.body.appendChild(new PlaysElement());
-plays.onSpotlit = (instances) => table.highlight(instances);
+plays.onSpotlit = table.highlight.bind(table);
 
 /** @type {View | null} */
 let view = null;

@@ -13,7 +13,11 @@ export class PlaysElement extends HTMLElement {
   #match = null;
   #lastSeenId = -Infinity;
 
-  /** @type {(instances: Set<number>) => void} Told which cards are in a spotlight, whenever that changes. */
+  /**
+   * Told which cards are in a spotlight, whenever that changes.
+   *
+   * @type {(instances: Set<number>) => void}
+   */
   onSpotlit = () => {};
 
   /**

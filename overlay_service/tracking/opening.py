@@ -1,0 +1,27 @@
+"""The table as it was when the camera came on."""
+
+from dataclasses import dataclass
+
+from overlay_service.tracking.patience import Patience
+from overlay_service.vision.sighting import Sighting
+from overlay_service.vision.surface import unchanged
+from overlay_service.vision.watcher import Observation
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    first: Observation
+    patience: Patience
+
+    def holds(self, sighting: Sighting, now: Observation) -> bool:
+        """Judged by the first picture itself, because a slow machine takes seconds to read a full table."""
+        return now.t - self.first.t < self.patience.opening_s and self._sameness(sighting, now) > 0.6
+
+    def is_scenery(self, sighting: Sighting, now: Observation) -> bool:
+        """A zone printed on the mat passes for a plain sleeve now and then, but it has always been there."""
+        late = now.t - self.first.t > self.patience.scenery_s
+        return late and not sighting.face_up and self._sameness(sighting, now) > 0.9
+
+    def _sameness(self, sighting: Sighting, now: Observation) -> float:
+        then = self.first.surface.look(sighting.quad * now.calibration.stretch_to(self.first.calibration))
+        return float(unchanged(then, now.surface.look(sighting.quad)).mean())
