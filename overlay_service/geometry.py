@@ -48,6 +48,13 @@ def skew(first: Quad, second: Quad) -> float:
     return abs(math.remainder(angle(first) - angle(second), math.pi))
 
 
+def slant(quad: Quad, aspect: float) -> float:
+    """The angle from which a card of this width over length looks like the quad: 0 if from straight above."""
+    across, down = quad[1] - quad[0] + quad[2] - quad[3], quad[3] - quad[0] + quad[2] - quad[1]
+    most, least = np.linalg.svd([across / aspect, down], compute_uv=False)
+    return math.acos(least / most)
+
+
 def half_turned(quad: Quad) -> Quad:
     return quad[[2, 3, 0, 1]]
 

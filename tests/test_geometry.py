@@ -40,3 +40,9 @@ def test_overlap_agrees_with_counting_spots(quad, other):
     other = other - geometry.centre(other) + quad[0]
     counted = geometry.contains(other, geometry.spots_on(quad, 60, 60)).mean()
     assert geometry.overlap(quad, other) == pytest.approx(counted, abs=0.03)
+
+
+@given(angles, st.floats(0.1, 1.2))
+def test_slant_is_the_cameras_tilt_however_the_card_is_turned(turn, tilt):
+    seen = geometry.rectangle(0, 0, 10, 7, turn) * [1, math.cos(tilt)]
+    assert geometry.slant(seen, 0.7) == pytest.approx(tilt, abs=1e-3)

@@ -8,8 +8,6 @@ from overlay_service.tracking.patience import Patience
 from overlay_service.vision.sighting import Sighting
 from overlay_service.vision.surface import Surface
 
-_RAISED = 1.25  # Card lengths: nearer the camera than any card on the table.
-
 
 @dataclass(eq=False, slots=True)
 class Newcomer:
@@ -46,7 +44,7 @@ class Newcomer:
     def is_at_rest(self, surface: Surface, t: float, patience: Patience) -> bool:
         sighting, rested = self.sighting, t - self.resting_since
         touched = surface.arms_at(geometry.spots_on(geometry.grown(sighting.quad, 1.1), 8, 6)).mean() > 0.06
-        if self.last_seen != t or (touched and geometry.length(sighting.quad) > _RAISED):
+        if self.last_seen != t:
             return False
         if sighting.identity:
             needed = patience.rest_touched_s if touched else patience.rest_s

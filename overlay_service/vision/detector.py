@@ -29,6 +29,7 @@ class Detection:
     face_down: float
     held: float
     covered: float  # By another card.
+    touched: bool  # A hand is on it or at its edge.
 
     @property
     def quality(self) -> float:
@@ -59,6 +60,12 @@ def _turn(vote: Grid) -> float:
     """Four times the angle is learnt precisely; twice the angle only tells the long side from the short."""
     turn = math.atan2(vote[SIN4], vote[COS4]) / 4
     return turn if math.cos(2 * turn) * vote[COS2] + math.sin(2 * turn) * vote[SIN2] > 0 else turn + math.pi / 2
+
+
+def _is_touched(votes: Grid, quad: Quad) -> bool:
+    cells = geometry.spots_on(geometry.grown(quad, 1.3), 9, 7) // STRIDE_PX
+    columns, rows = cells.reshape(-1, 2).clip(0, np.subtract(votes.shape[:0:-1], 1)).astype(int).T
+    return bool((votes[ARM, rows, columns] > 0).mean() > 0.04)
 
 
 def cluster(votes: Grid, card_px: float) -> list[Detection]:
@@ -94,7 +101,8 @@ def cluster(votes: Grid, card_px: float) -> list[Detection]:
         length, width = NOMINAL_LENGTH_PX * math.exp(vote[LENGTH]), NOMINAL_WIDTH_PX * math.exp(vote[WIDTH])
         visible = float(cells[members, CARD].sum()) * STRIDE_PX**2 / (length * width)
         if visible >= _LEAST_VISIBLE:
-            quad = geometry.rectangle(vote[X], vote[Y], length, width, _turn(vote)) * (card_px / NOMINAL_LENGTH_PX)
-            flags = (float(vote[channel]) for channel in (FACE_DOWN, HELD, COVERED))
-            found.append(Detection(quad, visible, float(closeness.mean()), *flags))
+            quad = geometry.rectangle(vote[X], vote[Y], length, width, _turn(vote))
+            face_down, held, covered = (float(vote[channel]) for channel in (FACE_DOWN, HELD, COVERED))
+            in_picture, agreement = quad * (card_px / NOMINAL_LENGTH_PX), float(closeness.mean())
+            found.append(Detection(in_picture, visible, agreement, face_down, held, covered, _is_touched(votes, quad)))
     return found

@@ -31,22 +31,22 @@ class Reference:
 
     printing: Printing
     image: str  # The picture's hash, by which pages ask for it.
-    landscape: bool
+    aspect: float  # Of the picture as it is stored: width over height.
     symmetrical: bool
     detail: Grid
     fine: Grid
 
 
-def _upright_crop(path: Path) -> tuple[Picture, bool]:
+def _upright_crop(path: Path) -> tuple[Picture, float]:
     image = open_picture(path, enough_px=2 * CROP_HEIGHT)
     if image.mode == "RGBA":
         image = image.crop(image.getbbox())  # Renders often come with a transparent margin.
     if min(image.size) < _SMALLEST_PICTURE_PX:
         raise InputError(f"{path} is under {_SMALLEST_PICTURE_PX} px a side. Use a larger picture.")
-    picture, landscape = to_picture(image), image.width > image.height
-    if landscape:
+    picture, aspect = to_picture(image), image.width / image.height
+    if aspect > 1:
         picture = cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)
-    return cv2.resize(picture, (CROP_WIDTH, CROP_HEIGHT), interpolation=cv2.INTER_AREA), landscape
+    return cv2.resize(picture, (CROP_WIDTH, CROP_HEIGHT), interpolation=cv2.INTER_AREA), aspect
 
 
 class Gallery:
@@ -66,13 +66,13 @@ class Gallery:
     def _load_reference(self, index: int) -> Reference | None:
         image = self._images[index]
         try:
-            crop, landscape = _upright_crop(self.printings[image].path)
+            crop, aspect = _upright_crop(self.printings[image].path)
         except InputError as error:
             log.warning("%s", error)
             return None
         fine, turned = (embedding.fine for embedding in self.embedder.embed([crop, crop[::-1, ::-1]]))
         symmetrical = bool(fine @ turned > _SYMMETRICAL)
-        return Reference(self.printings[image], image, landscape, symmetrical, detail(crop), fine)
+        return Reference(self.printings[image], image, aspect, symmetrical, detail(crop), fine)
 
 
 def _by_picture(printings: list[Printing], cache: EmbeddingCache, problems: list[str]) -> dict[str, Printing]:

@@ -46,9 +46,7 @@ class Matcher:
             matches = comparison.matches()
             if matches and (surplus := self._surplus(matches, comparison)) >= 0:
                 best = matches[0].reference
-                identity = Identity(
-                    best.printing.card, best.printing.name, best.image, best.landscape, best.symmetrical
-                )
+                identity = Identity(best.printing.card, best.printing.name, best.image, best.aspect, best.symmetrical)
                 confidence = round(1 / (1 + math.exp(-25 * surplus)), 3)
                 return Reading(identity, confidence, self._resembled(matches)), matches[0].quad
         resembled = self._resembled(matches)

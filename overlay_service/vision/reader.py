@@ -16,6 +16,8 @@ _PLAUSIBLE_LENGTH = (0.65, 1.5)  # Of the table's card length; wide, for tilted 
 _QUALITY_UNNAMED = 0.4  # A name is proof of a card. Without one, the votes must be convincing.
 _QUALITY_FACE_DOWN = 0.65  # Any plain rectangle is much like a sleeve.
 _PLAINLY_A_BACK = 0.95
+_RAISED = 1.25  # Card lengths: nearer the camera than any card on the table.
+_TIPPED_RAD = 0.6  # More than a tilted camera explains, so the fingers on it are holding it.
 _TOUCHING = 0.12
 
 
@@ -25,12 +27,17 @@ class Effort(Enum):
     THOROUGH = auto()
 
 
-def _sight(picture: Picture, found: Detection, matcher: Matcher, effort: Effort) -> Sighting:
-    sighting = Sighting(found.quad, found.face_down < 0.5, found.held > 0.5, found.covered > 0.5)
+def _sight(picture: Picture, found: Detection, card_px: float, matcher: Matcher, effort: Effort) -> Sighting:
+    held = found.held > 0.5 or (found.touched and geometry.length(found.quad) > _RAISED * card_px)
+    sighting = Sighting(found.quad, found.face_down < 0.5, held, found.covered > 0.5)
     if effort is Effort.NONE or sighting.held or found.face_down > _PLAINLY_A_BACK:
         return sighting
     thorough = effort is Effort.THOROUGH and found.visible > 0.4
     reading, fitted = matcher.read(picture, found.quad, thorough)
+    if found.touched and reading.identity and fitted is not None:
+        aspect = reading.identity.aspect
+        if geometry.slant(fitted, min(aspect, 1 / aspect)) > _TIPPED_RAD:
+            return replace(sighting, held=True)
     return replace(
         sighting,
         reading=reading,
@@ -56,7 +63,7 @@ def sight_cards(
 ) -> list[Sighting]:
     shortest, longest = _PLAUSIBLE_LENGTH
     sighted = [
-        (_sight(picture, found, matcher, effort_at(found.quad)), found)
+        (_sight(picture, found, card_px, matcher, effort_at(found.quad)), found)
         for found in detections
         if shortest < geometry.length(found.quad) / card_px < longest
     ]

@@ -10,8 +10,12 @@ class Identity:
     card: str
     name: str
     image: str
-    landscape: bool = False
+    aspect: float = 0.72  # Width over height, as the card is read.
     symmetrical: bool = False  # Which way up it lies cannot be told.
+
+    @property
+    def landscape(self) -> bool:
+        return self.aspect > 1
 
 
 @dataclass(frozen=True, slots=True)
