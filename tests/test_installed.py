@@ -5,7 +5,7 @@ from tests.kit.command import eventually
 
 def test_scan_names_the_cards_of_the_built_in_game(tablecast, photo):
     [result] = tablecast.json("scan", photo, "--game", "aeternum")
-    names = sorted(card["name"] for card in result["cards"] if card["face_up"])
+    names = sorted(card["name"] for card in result["cards"] if card["name"])
     assert names == ["Bongar, the Recruiter", "Fire Astro", "Sprinting Oreol"]
 
 

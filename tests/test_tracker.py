@@ -164,3 +164,10 @@ def test_a_card_lifted_off_a_printed_zone_is_removed_and_not_face_down(stage):
     zone.detected = True
     stage.cards.remove(ant)
     assert stage.wait() == ["removed 1"]
+
+
+def test_a_faint_outline_counts_only_with_a_name(stage):
+    stage.wait(STEP_S)
+    stage.lay("Stain", 2, 2, known=False, faint=True)
+    stage.lay("Ant", 5, 2, faint=True)
+    assert (stage.wait(), stage.names()) == (["placed 1", "named 1"], {1: "Ant"})

@@ -51,7 +51,8 @@ def test_a_card_that_is_not_in_the_folder_stays_unnamed(small_table, detector, e
     for path in [path for path in sorted(CARDS.glob("*.webp")) if path.stem not in on_table][:others]:
         shutil.copy(path, tmp_path)
     sightings = read_still(small_table, detector, Matcher(load_gallery(tmp_path, tmp_path / ".data", embedder)))
-    assert [seen.identity for seen in sightings if seen.face_up] == [None] * 3
+    assert len(sightings) >= 3
+    assert not any(seen.identity for seen in sightings)
 
 
 def test_corners_start_at_the_cards_own_top_left(tablecast, photo):

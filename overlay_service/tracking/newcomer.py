@@ -33,8 +33,9 @@ class Newcomer:
         if drift > patience.still and not steady:
             self.resting_at, self.resting_since = sighting.quad, t
         self.readings += bool(sighting.reading)
-        if not sighting.reading and not before.face_up and self.readings:
-            sighting = replace(sighting, face_up=False)  # A reading knows a pictured back better than the detector.
+        if not sighting.reading and before.reading and not before.identity:
+            # The last reading stands: it knows a pictured back, and what a smeared card resembles.
+            sighting = replace(sighting, reading=before.reading, face_up=sighting.face_up and before.reading.shows_face)
         if before.identity and sighting.identity and before.identity.name == sighting.identity.name:
             self.agreeing += 1
         else:
@@ -50,8 +51,13 @@ class Newcomer:
             needed = patience.rest_touched_s if touched else patience.rest_s
             return rested >= needed and self.agreeing >= patience.agreeing_readings
         tried = not sighting.face_up or self.readings >= patience.agreeing_readings
-        return tried and not touched and rested >= patience.rest_unnamed_s
+        return tried and not touched and not sighting.faint and rested >= patience.rest_unnamed_s
 
     def wants_reading(self, t: float, patience: Patience) -> bool:
         """Something unnameable that stays under a finger is not worth reading in every frame."""
         return bool(self.sighting.identity) or t - self.first_seen > self.readings**2 * patience.rest_s / 8
+
+    def wants_search(self, t: float, patience: Patience) -> bool:
+        """A thorough reading: after the 1st, 2nd, 4th, 8th... that failed, and to confirm a name."""
+        due = self.agreeing or self.readings.bit_count() == 1
+        return bool(due) and self.sighting.face_up and t - self.resting_since >= patience.rest_s

@@ -20,7 +20,7 @@ class Opening:
     def is_scenery(self, sighting: Sighting, now: Observation) -> bool:
         """A zone printed on the mat passes for a plain sleeve now and then, but it has always been there."""
         late = now.t - self.first.t > self.patience.scenery_s
-        return late and not sighting.face_up and self._sameness(sighting, now) > 0.9
+        return late and (sighting.faint or not sighting.face_up) and self._sameness(sighting, now) > 0.9
 
     def _sameness(self, sighting: Sighting, now: Observation) -> float:
         then = self.first.surface.look(sighting.quad * now.calibration.stretch_to(self.first.calibration))

@@ -49,12 +49,16 @@ def origin_of(sighting: Sighting, unseen: list[Track], surface: Surface, t: floa
         """What seems to have buried it just now may be what lay beneath it."""
         return track.opening and track.presence is Presence.BURIED and t - track.seen_at < patience.carry_s
 
+    def was_nudged(track: Track) -> bool:
+        """Only a sliver of its old place shows, which says little, and this could be it."""
+        return not sighting.identity and geometry.overlap(track.quad, sighting.quad) > 0.6
+
     gone = [track for track in unseen if track.presence is Presence.GONE]
     here = [
         track
         for track in unseen
         if geometry.distance(track.quad, sighting.outline) < patience.nearby
-        and (track.presence is not Presence.SEEN or track.is_at(sighting.outline, patience))
+        and (track.presence is not Presence.SEEN or track.is_at(sighting.outline, patience) or was_nudged(track))
     ]
     unread = [track for track in gone if not (track.identity and sighting.identity)]
     uncovered = [track for track in here if track.under is None or sighting.covered]

@@ -62,11 +62,14 @@ class Tracker:
     def _lying(self) -> list[Track]:
         return [track for track in self._tracks if not track.lifted]
 
+    def _arriving(self) -> list[Newcomer]:
+        return [new for new in self._newcomers if new.last_seen == self._t and not new.sighting.faint]
+
     def _recognise(self, observation: Observation) -> tuple[list[Track], list[Sighting]]:
         """Pair off the cards that lie where they lay. Returns the cards and the sightings left over."""
         unseen, unexplained = list(self._tracks), []
         for sighting in observation.sightings:
-            if sighting.held:
+            if sighting.held or (sighting.faint and not self._is_worth_a_reading(sighting)):
                 continue
             here = [track for track in unseen if not track.lifted and track.is_at(sighting.quad, self._patience)]
             track = max(here, key=lambda track: track.layer, default=None)
@@ -76,6 +79,10 @@ class Tracker:
             else:
                 unexplained.append(sighting)
         return unseen, unexplained
+
+    def _is_worth_a_reading(self, faint: Sighting) -> bool:
+        """Most faint outlines are slivers of cards that are already known."""
+        return faint.face_up and not any(geometry.overlap(faint.quad, track.quad) > 0.4 for track in self._lying())
 
     def _follow(self, sightings: list[Sighting]) -> None:
         waiting, self._newcomers = self._newcomers, []
@@ -90,8 +97,8 @@ class Tracker:
         self._newcomers += [new for new in waiting if self._t - new.last_seen <= self._patience.blink_s]
 
     def _search_for(self, unseen: list[Track], observation: Observation) -> None:
-        arriving = [new.sighting.outline for new in self._newcomers if new.last_seen == self._t]
-        held = [sighting.quad for sighting in observation.sightings if sighting.held]
+        arriving = [new.sighting.outline for new in self._arriving()]
+        held = [sighting.quad for sighting in observation.sightings if sighting.held and not sighting.faint]
         for track in unseen:
             if track.lifted:
                 continue
@@ -176,7 +183,7 @@ class Tracker:
 
     def _let_go(self, unseen: list[Track], surface: Surface, step: float) -> Changes:
         patience = self._patience
-        busy = bool(self._newcomers) or surface.arms.any() or surface.motion.any()
+        busy = bool(self._arriving()) or surface.arms.any() or surface.motion.any()
         changes: Changes = []
         for track in unseen:
             if track.lifted_at is not None:
@@ -213,12 +220,10 @@ class Tracker:
         waiting = [track for track in self._lying() if track.wants_reading(surface, t, patience)]
         due = sorted(waiting, key=lambda track: track.read_at)[:_REREADS_A_FRAME]
         # A thorough search costs as much as ten readings, so each frame gets one, and new cards come first.
-        doubtful = [
-            one for one in new if one.readings and one.sighting.face_up and t - one.resting_since >= patience.rest_s
-        ]
-        thorough = [one.sighting.quad for one in sorted(doubtful, key=lambda one: (not one.agreeing, one.readings))]
+        unnamed = [track.anchor for track in due if track.face_up and not track.identity]
+        doubtful = sorted((one for one in new if one.wants_search(t, patience)), key=lambda one: one.readings)
         return Guidance(
             read=(*(one.sighting.quad for one in new), *(track.anchor for track in due)),
-            read_thoroughly=(*thorough, *(track.anchor for track in due if track.face_up and not track.identity))[:1],
+            read_thoroughly=(*(one.sighting.quad for one in doubtful), *unnamed)[:1],
             knows_cards=any(track.identity for track in self._lying()),
         )

@@ -18,7 +18,8 @@ STRIDE_PX, SIDE_MULTIPLE_PX = 8, 32
 
 _AGREE_PX = 4.0  # Votes this close support one another.
 _CLUSTER_PX = 10.0
-_LEAST_VISIBLE = 0.2
+_LEAST_VISIBLE = 0.17
+_LEAST_LOG_ODDS = -1.0  # Generous: a faint outline counts only if it can be named.
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +71,7 @@ def _is_touched(votes: Grid, quad: Quad) -> bool:
 
 def cluster(votes: Grid, card_px: float) -> list[Detection]:
     """The cards that the votes agree on, best supported first."""
-    rows, columns = np.nonzero(votes[CARD] > -0.4)
+    rows, columns = np.nonzero(votes[CARD] > _LEAST_LOG_ODDS)
     cells = votes[:, rows, columns].T.copy()
     cells[:, :X] = probability(cells[:, :X])
     cells[:, X : Y + 1] = cells[:, X : Y + 1] * OFFSET_UNIT_PX + (np.c_[columns, rows] + 0.5) * STRIDE_PX
@@ -85,16 +86,16 @@ def cluster(votes: Grid, card_px: float) -> list[Detection]:
     support = cv2.GaussianBlur(tally, (9, 9), _AGREE_PX / bin_px)[bins]
 
     found = []
-    free = np.ones(len(cells), bool)
-    for seed in np.argsort(-support):
+    free, centres = np.ones(len(cells), bool), cells[:, X] + 1j * cells[:, Y]
+    for seed in np.argsort(-support).tolist():
         if not free[seed]:
             continue
-        apart = np.hypot(cells[:, X] - cells[seed, X], cells[:, Y] - cells[seed, Y])
+        apart = np.abs(centres - centres[seed])
+        [near] = np.nonzero(free & (apart < _CLUSTER_PX))
         # Two cards that cross on one centre are told apart by their direction.
-        parallel = cells[:, COS2 : SIN2 + 1] @ cells[seed, COS2 : SIN2 + 1] > -0.15
-        members = free & (apart < _CLUSTER_PX) & parallel
-        free &= ~members
-        if members.sum() < 3:
+        members = near[cells[near, COS2 : SIN2 + 1] @ cells[seed, COS2 : SIN2 + 1] > -0.15]
+        free[members] = False
+        if len(members) < 5:
             continue
         closeness = np.exp(-0.5 * (apart[members] / _AGREE_PX) ** 2)
         vote = np.average(cells[members], axis=0, weights=closeness * trust[members] ** 2)

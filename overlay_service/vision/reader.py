@@ -69,9 +69,9 @@ def sight_cards(
     ]
     kept: list[Sighting] = []
     for sighting, found in sorted(sighted, key=lambda pair: (pair[0].identity is None, -pair[1].quality)):
-        convincing = sighting.identity or found.quality > (_QUALITY_UNNAMED if sighting.face_up else _QUALITY_FACE_DOWN)
-        if convincing and not any(_is_same_card(sighting, other) for other in kept):
-            kept.append(sighting)
+        if not any(_is_same_card(sighting, other) for other in kept):
+            needed = _QUALITY_UNNAMED if sighting.face_up else _QUALITY_FACE_DOWN
+            kept.append(replace(sighting, faint=not sighting.identity and found.quality < needed))
     return kept
 
 
@@ -94,4 +94,4 @@ def read_still(picture: Picture, detector: Detector, matcher: Matcher) -> list[S
         return []
     detections = detector.detect(picture, size.length_px)
     sightings = sight_cards(picture, detections, size.length_px, matcher, lambda _: Effort.THOROUGH)
-    return [sighting for sighting in sightings if not sighting.held]
+    return [sighting for sighting in sightings if not (sighting.held or sighting.faint)]

@@ -36,6 +36,7 @@ class Sighting:
     covered: bool = False  # Another card lies on it.
     reading: Reading | None = None  # None when it was not read this time.
     fitted: Quad | None = None  # A named card's own corners, the right way up.
+    faint: bool = False  # Too doubtful to count as a card, unless it gets a name.
 
     @property
     def identity(self) -> Identity | None:

@@ -74,6 +74,6 @@ class Watcher:
         sightings = sight_cards(frame.picture, survey.detections, calibration.card_px, self._matcher, effort)
         for sighting in sightings:
             if sighting.identity:
-                self._calibrator.note_named(geometry.length(sighting.quad), frame)
+                self._calibrator.note_named(geometry.length(sighting.outline), frame)
         surface = Surface(colours, survey.arms, changed(previous, colours).astype(np.uint8) * 255)
         return Observation(frame.t, calibration, tuple(_on_table(seen, calibration) for seen in sightings), surface)

@@ -30,6 +30,7 @@ class Card:
     known: bool = True  # Whether the matcher can name it.
     detected: bool = True
     held: bool = False
+    faint: bool = False
     misread_as: str | None = None
 
     @property
@@ -99,7 +100,15 @@ class Stage:
             return None
         rough = card.quad + self._noise.normal(0, 0.005, 2).astype(np.float32)
         if card.held or not card.face_up or self._tracker.guidance.effort_at(rough) is Effort.NONE:
-            return Sighting(rough, card.face_up, card.held, covered > 0.12)
+            return Sighting(rough, card.face_up, card.held, covered > 0.12, faint=card.faint)
         name = card.misread_as or card.name
         reading = Reading(Identity(name, name, name), 0.9, frozenset({name})) if card.known else Reading(None, 0)
-        return Sighting(rough, True, False, covered > 0.12, reading, card.quad if card.known else None)
+        return Sighting(
+            rough,
+            True,
+            False,
+            covered > 0.12,
+            reading,
+            card.quad if card.known else None,
+            card.faint and not card.known,
+        )
