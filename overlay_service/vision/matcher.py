@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from overlay_service import geometry
 from overlay_service.geometry import Quad
 from overlay_service.pictures import Picture
@@ -13,11 +15,14 @@ from overlay_service.vision.sighting import Identity, Reading
 
 @dataclass(frozen=True, slots=True)
 class Caution:
-    """How much it takes to name a card. Raising any of the first three trades names for safety."""
+    """How much it takes to name a card. Raising any of the first four trades names for safety."""
 
-    score_and_lead: float = 0.73  # A foil scores low, and is still named if nothing else comes near.
-    lead: float = 0.04  # Over the best card of another name.
-    rival_floor: float = 0.42  # A small folder holds no rivals, and that is no evidence for the card.
+    score_and_lead: float = 0.72  # A foil scores low, and is still named if nothing else comes near.
+    lead: float = 0.06  # Over the best card of another name.
+    # The least that a rival is taken to score. A small folder holds no close ones, which is no evidence for the card.
+    rival_among_few: float = 0.5
+    rival_among_many: float = 0.4
+    many: int = 200
     resemblance: float = 0.45
     face: float = 0.5
     alignments: int = 5
@@ -26,7 +31,9 @@ class Caution:
 class Matcher:
     def __init__(self, gallery: Gallery, caution: Caution | None = None) -> None:
         self._gallery = gallery
-        self._caution = caution or Caution()
+        self._caution = caution = caution or Caution()
+        rivals = (caution.rival_among_few, caution.rival_among_many)
+        self._least_rival = float(np.interp(len(gallery.vectors), (0, caution.many), rivals))
 
     def glance(self, picture: Picture, quad: Quad) -> tuple[float, float]:
         """A quick guess: the best likeness to a known card, and how likely any card's face lies here."""
@@ -62,7 +69,7 @@ class Matcher:
         name = best.reference.printing.name
         rivals = [match.score for match in matches if match.reference.printing.name != name]
         untried = comparison.untried_likeness()[self._gallery.not_named(name)]
-        lead = best.score - max(*rivals, float(untried.max(initial=0)), caution.rival_floor)
+        lead = best.score - max(*rivals, float(untried.max(initial=0)), self._least_rival)
         return min(best.score + lead - caution.score_and_lead, lead - caution.lead)
 
 
