@@ -69,7 +69,7 @@ class Tracker:
         """Pair off the cards that lie where they lay. Returns the cards and the sightings left over."""
         unseen, unexplained = list(self._tracks), []
         for sighting in observation.sightings:
-            if sighting.held or (sighting.faint and not self._is_worth_a_reading(sighting)):
+            if sighting.held or (sighting.faint and not self._is_worth_following(sighting)):
                 continue
             here = [track for track in unseen if not track.lifted and track.is_at(sighting.quad, self._patience)]
             track = max(here, key=lambda track: track.layer, default=None)
@@ -80,8 +80,10 @@ class Tracker:
                 unexplained.append(sighting)
         return unseen, unexplained
 
-    def _is_worth_a_reading(self, faint: Sighting) -> bool:
+    def _is_worth_following(self, faint: Sighting) -> bool:
         """Most faint outlines are slivers of cards that are already known."""
+        if faint.reading:
+            return True  # Its newcomer must hear of the failure, or it would ask again in every frame.
         return faint.face_up and not any(geometry.overlap(faint.quad, track.quad) > 0.4 for track in self._lying())
 
     def _follow(self, sightings: list[Sighting]) -> None:

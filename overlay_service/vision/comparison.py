@@ -68,7 +68,8 @@ class Comparison:
         found = []
         for index in self._tried:
             if reference := self._gallery.reference(index):
-                scores = [(look.likeness[index] + look.embedding.fine @ reference.fine) / 2 for look in self._looks]
+                # The fine embedding counts double: a stranger with the same layout fools the coarse one more.
+                scores = [(look.likeness[index] + 2 * look.embedding.fine @ reference.fine) / 3 for look in self._looks]
                 found.append(Match(reference, self._looks[int(np.argmax(scores))].quad, float(max(scores))))
         return sorted(found, key=lambda match: -match.score)
 

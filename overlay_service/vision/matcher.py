@@ -17,7 +17,7 @@ from overlay_service.vision.sighting import Identity, Reading
 class Caution:
     """How much it takes to name a card. Raising any of the first four trades names for safety."""
 
-    score_and_lead: float = 0.72  # A foil scores low, and is still named if nothing else comes near.
+    score_and_lead: float = 0.74  # A foil scores low, and is still named if nothing else comes near.
     lead: float = 0.06  # Over the best card of another name.
     # The least that a rival is taken to score. A small folder holds no close ones, which is no evidence for the card.
     rival_among_few: float = 0.5
