@@ -1,3 +1,14 @@
-from overlay_service.cli.main import main
+import signal
 
-main()
+
+def main() -> None:
+    # Ctrl-C while the large libraries load would end in a traceback, and there is nothing to tidy up yet.
+    interrupt = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    from overlay_service.cli.main import run_command
+
+    signal.signal(signal.SIGINT, interrupt)
+    run_command()
+
+
+if __name__ == "__main__":
+    main()

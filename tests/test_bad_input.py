@@ -99,3 +99,13 @@ def test_a_port_in_use_is_refused(tablecast, photo):
 
 def test_drawing_into_a_file_is_refused(tablecast, photo):
     assert "--out" in tablecast.refusal("scan", photo, "--cards", CARDS, "--out", photo)
+
+
+def test_a_file_for_another_command_names_that_command(tablecast, photo):
+    assert "`scan`" in tablecast.refusal("analyse", photo, "--cards", CARDS)
+    assert "`analyse`" in tablecast.refusal("scan", "final.MP4", "--cards", CARDS)
+
+
+@pytest.mark.parametrize(("source", "advice"), [(".", "is a folder"), ("127.0.0.1:8080/video", "Put http://")])
+def test_a_mistyped_source_is_not_called_a_camera(tablecast, source, advice):
+    assert advice in tablecast.refusal("run", "--source", source, "--cards", CARDS)

@@ -78,3 +78,21 @@ def test_mixed_sizes_formats_transparency_landscape_and_accents_work_alike(table
     assert set(named) == {"Landscape", "森", "Æther"}
     first, second, third, _ = named["Landscape"]
     assert math.dist(first, second) > 1.2 * math.dist(second, third), "its own top edge is a long one"
+
+
+@pytest.mark.parametrize("name", ["fire-astro (1).jpg", "fire-astro - Copy.jpg", "fire-astro copy 2.jpg"])
+def test_a_second_download_of_a_picture_is_no_rival(cards, embedder, name):
+    Image.open(cards / "fire-astro.webp").convert("RGB").save(cards / name)
+    shutil.copy(CARDS / "monkey-slap.webp", cards / "fire-astro (2).webp")
+    names = {printing.name for printing in load_gallery(cards, cards.parent / "data", embedder).printings.values()}
+    assert {name for name in names if "astro" in name} == {"fire-astro", "fire-astro (2)"}
+
+
+def test_a_card_folder_that_goes_away_is_one_warning_and_works_when_it_is_back(cards, embedder, caplog):
+    gallery = load_gallery(cards, cards.parent / "data", embedder)
+    away = cards.rename(cards.with_name("away"))
+    assert [gallery.reference(index) for index in range(3)] == [None] * 3
+    assert (len(caplog.records), gallery.failing) == (1, True)
+    away.rename(cards)
+    assert gallery.reference(0).printing.path.parent == cards
+    assert not gallery.failing

@@ -76,6 +76,7 @@ async def test_an_outline_lies_on_its_card_at_any_page_size(page, show, width, h
     show.play("Ant", x=400, y=200)
     await watch(page, show)
     await expect(page.locator(".card-name")).to_have_text("Ant")
+    await expect(page.locator(".card-name")).to_have_attribute("data-points", "up")
     box, scale = await page.locator("tc-card").bounding_box(), width / 1280
     centre = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     assert centre == pytest.approx((400 * scale, height / 2 - 160 * scale), abs=1.5)

@@ -96,3 +96,8 @@ async def test_other_pages_on_this_computer_are_turned_away(client, headers):
     assert (await client.get("/api/state", headers=headers)).status == 403
     with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
         await client.ws_connect("/ws", headers=headers)
+
+
+async def test_a_trailing_slash_still_finds_the_page(client):
+    response = await client.get("/overlay/?camera=1")
+    assert (response.status, response.url.path_qs) == (200, "/overlay?camera=1")

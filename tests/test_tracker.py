@@ -12,7 +12,7 @@ def stage():
 
 @pytest.fixture
 def ant(stage):
-    stage.wait(STEP_S)
+    stage.wait(1)
     card = stage.lay("Ant", 2, 2)
     assert stage.wait() == ["placed 1", "named 1"]
     return card
@@ -148,7 +148,7 @@ def test_the_top_of_a_pile_that_was_never_seen_into_can_move_off_it(stage):
 
 def test_only_cards_that_show_in_the_first_picture_are_the_opening(stage):
     slow = stage.lay("Ant", 2, 2, detected=False)
-    stage.wait(STEP_S)
+    stage.wait(1)
     stage.lay("Bee", 4, 2)
     stage.wait(5)
     slow.detected = True

@@ -119,3 +119,18 @@ def test_a_table_that_starts_empty_finds_the_size_of_its_first_card(detector, ga
     watch.show(zoomed(), 2)
     watch.show(zoomed(Laid("first", OREOL, 0, (0.5, 0.75))), 1)
     assert [play.card for play in watch.table.view().plays] == [OREOL]
+
+
+def test_scan_takes_a_folder_and_a_wildcard_that_no_shell_expanded(tablecast, photo):
+    results = tablecast.json("scan", ".", "*.jpg", "--cards", CARDS)
+    assert [result["picture"] for result in results] == [photo.name] * 2
+
+
+def test_a_no_signal_picture_makes_no_plays_and_removes_nothing(small_table, detector, gallery):
+    no_signal = cv2.putText(np.full_like(small_table, 12), "No signal", (450, 380), 0, 2.5, (255, 255, 255), 5)
+    watch = Watch(detector, gallery)
+    watch.show(no_signal, 2)
+    watch.show(small_table, 3)
+    assert (len(watch.cards()), watch.table.view().plays) == (3, ())
+    assert watch.show(no_signal, 20) == []
+    assert watch.table.blank

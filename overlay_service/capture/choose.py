@@ -1,14 +1,15 @@
 """What `--source` means."""
 
+import re
 from pathlib import Path
 
 from overlay_service.capture.devices import Camera, Stream
-from overlay_service.capture.files import Still, VideoFile
+from overlay_service.capture.files import VIDEO_SUFFIXES, Still, VideoFile
 from overlay_service.capture.source import Source
 from overlay_service.errors import InputError
 from overlay_service.pictures import PICTURE_SUFFIXES
 
-_VIDEO_SUFFIXES = frozenset({".avi", ".flv", ".m4v", ".mkv", ".mov", ".mp4", ".mpg", ".mts", ".ts", ".webm", ".wmv"})
+_BARE_ADDRESS = re.compile(r"[\w.-]+:\d+(/.*)?")
 
 
 def choose_source(text: str, loop: bool) -> Source:
@@ -16,10 +17,14 @@ def choose_source(text: str, loop: bool) -> Source:
         return Stream(text)
     if text.startswith("obs:"):
         raise InputError("Reading frames from OBS is not supported. Start OBS's Virtual Camera and give its name.")
+    if _BARE_ADDRESS.fullmatch(text):
+        raise InputError(f"{text} looks like a stream's address. Put http:// or rtsp:// in front of it.")
     path = Path(text).expanduser()
     suffix = path.suffix.lower()
     if suffix in PICTURE_SUFFIXES:
         return Still(path)
-    if suffix in _VIDEO_SUFFIXES or (not text.isdecimal() and path.is_file()):
+    if suffix in VIDEO_SUFFIXES or (not text.isdecimal() and path.is_file()):
         return VideoFile(path, loop)
+    if text.strip() and not text.isdecimal() and path.is_dir():
+        raise InputError(f"{path} is a folder. Give --source a camera, a video, a picture or a stream's address.")
     return Camera(text)

@@ -104,5 +104,8 @@ class Stream:
         # Each decoding thread would hold one frame back.
         capture = cv2.VideoCapture(self._address, cv2.CAP_FFMPEG, [*_STREAM_TIMEOUTS, cv2.CAP_PROP_N_THREADS, 1])
         if not capture.isOpened():
-            raise InputError(f"The {self.name} sends no video. Check its address and password, and that it is on.")
+            raise InputError(
+                f"The {self.name} sends no video. Check that it is on, that the password is right, "
+                "and that this is the address of the video itself and not of a web page that shows it."
+            )
         return _pictures_from(capture, self.name)

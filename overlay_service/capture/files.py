@@ -11,6 +11,7 @@ from overlay_service.capture.source import Pictures
 from overlay_service.errors import InputError
 from overlay_service.pictures import MAX_MEGAPIXELS, is_too_large, read_picture
 
+VIDEO_SUFFIXES = frozenset({".avi", ".flv", ".m4v", ".mkv", ".mov", ".mp4", ".mpg", ".mts", ".ts", ".webm", ".wmv"})
 _STILL_EVERY_S = 0.1
 _MISSING_END_S = 0.5  # Containers round their length, and sound may outlast the picture.
 _MISSING_END_SHARE = 0.02

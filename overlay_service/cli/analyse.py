@@ -19,7 +19,9 @@ from overlay_service.cli.common import (
     load_recogniser,
     print_json,
 )
+from overlay_service.errors import InputError
 from overlay_service.match.state import Side, new_match
+from overlay_service.pictures import PICTURE_SUFFIXES
 from overlay_service.table.pipeline import Table
 from overlay_service.tracking.events import Change, TableEvent
 from overlay_service.vision.calibration import Calibration
@@ -36,6 +38,8 @@ def analyse(
     data: Data = None,
 ) -> None:
     """List what happens to the cards in a video, as fast as it can be read."""
+    if video.suffix.lower() in PICTURE_SUFFIXES - {".gif"}:
+        raise InputError(f"{video} is a picture. Use `scan` for pictures, and `analyse` for videos.")
     folder, recording = card_folder(cards, game), VideoFile(video)
     table = Table(*load_recogniser(folder, data, threads), new_match(Side.BOTTOM, Side.TOP))
     for frame in recording.frames():

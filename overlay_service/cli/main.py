@@ -36,7 +36,7 @@ class _ToTerminal(logging.Handler):
         print(self.format(record), file=sys.stderr)  # Looked up each time: a progress bar redirects it.
 
 
-def main() -> None:
+def run_command() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]
     logging.basicConfig(format="Warning: %(message)s", handlers=[_ToTerminal()])

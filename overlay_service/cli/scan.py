@@ -1,5 +1,6 @@
 """`tablecast scan`."""
 
+import glob
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -7,6 +8,7 @@ import numpy as np
 import typer
 
 from overlay_service import geometry
+from overlay_service.capture.files import VIDEO_SUFFIXES
 from overlay_service.cli.annotate import Drawings
 from overlay_service.cli.common import (
     AsJson,
@@ -20,13 +22,16 @@ from overlay_service.cli.common import (
     load_recogniser,
     print_json,
 )
-from overlay_service.pictures import open_picture, read_picture
+from overlay_service.errors import InputError
+from overlay_service.pictures import PICTURE_SUFFIXES, open_picture, read_picture
 from overlay_service.vision.matcher import Matcher
 from overlay_service.vision.reader import covering_card, read_still
 
 
 def scan(
-    pictures: Annotated[list[str], typer.Argument(metavar="PICTURE...", help="Photos of a table.")],
+    pictures: Annotated[
+        list[str], typer.Argument(metavar="PICTURE...", help="Photos of a table, or a folder of them.")
+    ],
     cards: Cards = None,
     game: GameId = "generic",
     as_json: AsJson = False,
@@ -36,6 +41,7 @@ def scan(
 ) -> None:
     """Find and name the cards in still pictures."""
     folder = card_folder(cards, game)
+    pictures = [name for given in pictures for name in _pictures_meant_by(given)]
     for name in pictures:
         open_picture(Path(name), enough_px=1)  # A bad picture is refused before any work or output.
     drawings = Drawings(out) if out else None
@@ -55,6 +61,19 @@ def scan(
             _print_plainly(name, found)
         if drawings:
             drawings.save(Path(name), picture, found)
+
+
+def _pictures_meant_by(given: str) -> list[str]:
+    path = Path(given)
+    if path.suffix.lower() in VIDEO_SUFFIXES:
+        raise InputError(f"{given} is a video. Use `analyse` for videos, and `scan` for pictures.")
+    if path.is_dir():
+        names = sorted(file for file in path.glob("[!.]*") if file.suffix.lower() in PICTURE_SUFFIXES)
+        if not names:
+            raise InputError(f"The folder {given} has no pictures. Give a photo of a table, or a folder of them.")
+        return [str(name) for name in names]
+    # Windows shells leave wildcards to the program.
+    return [given] if path.exists() else sorted(glob.glob(given)) or [given]  # noqa: PTH207
 
 
 def _print_plainly(picture: str, found: list[dict[str, Any]]) -> None:

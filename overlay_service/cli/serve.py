@@ -24,7 +24,7 @@ Next, in OBS: under Sources press +, choose Browser, paste the first address, an
 and height to those of your canvas (usually 1920 and 1080). If OBS already shows this camera,
 paste the second address instead and lay the browser source exactly over the camera.
 
-Press Ctrl-C to stop."""
+The players sit at the {sides} of the picture (`run --seats` changes that). Press Ctrl-C to stop."""
 
 
 def serve(table: Table, source: Source, listener: socket.socket, open_browser: bool) -> None:
@@ -34,7 +34,10 @@ def serve(table: Table, source: Source, listener: socket.socket, open_browser: b
 
     def welcome(_: str) -> None:
         cards = len(table.gallery.printings)
-        print(_WELCOME.format(source=source.name, width=width, height=height, cards=cards, address=address))
+        sides = " and ".join(player.side for player in table.state.players)
+        print(
+            _WELCOME.format(source=source.name, width=width, height=height, cards=cards, address=address, sides=sides)
+        )
         if open_browser:  # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=(f"{address}/overlay?camera=1",), daemon=True).start()
 

@@ -16,7 +16,6 @@ from overlay_service.server.guard import add_headers, local_only
 from overlay_service.server.media import CameraPictures, card_webp
 from overlay_service.server.views import Views
 from overlay_service.table.live import LiveTable
-from overlay_service.table.pipeline import is_blank
 
 LIVE = web.AppKey("live", LiveTable)
 VIEWS = web.AppKey("views", Views)
@@ -61,14 +60,10 @@ async def card_image(request: web.Request) -> web.StreamResponse:
 @routes.get("/healthz")
 async def health(request: web.Request) -> web.StreamResponse:
     live = request.app[LIVE]
-    blank = live.feed.status is FeedStatus.LIVE and is_blank(live.feed.newest.picture)
-    source = "blank" if blank else live.feed.status
-    well = source == FeedStatus.LIVE and not live.failing
-    report = {
-        "status": "ok" if well else "degraded",
-        "source": source,
-        "recogniser": "failing" if live.failing else "ok",
-    }
+    source = "blank" if live.feed.status is FeedStatus.LIVE and live.table.blank else live.feed.status
+    failing = live.failing or live.table.gallery.failing
+    well = source == FeedStatus.LIVE and not failing
+    report = {"status": "ok" if well else "degraded", "source": source, "recogniser": "failing" if failing else "ok"}
     return web.json_response(report)
 
 
@@ -124,7 +119,9 @@ def _pages_version() -> str:
 
 
 def create_app(live: LiveTable) -> web.Application:
-    app = web.Application(middlewares=[local_only])
+    app = web.Application(
+        middlewares=[local_only, web.normalize_path_middleware(append_slash=False, remove_slash=True)]
+    )
     app[LIVE], app[CAMERA], app[SOCKETS] = live, CameraPictures(live.feed), set()
     app[VIEWS] = Views(live.table.view(), _pages_version())
     app.add_routes([*routes, web.static("/static", PAGES)])

@@ -3,13 +3,11 @@
 import math
 import uuid
 
-import cv2
-
+from overlay_service.capture.blank import SignalCheck
 from overlay_service.capture.frame import Frame
 from overlay_service.match.reducer import reduce
 from overlay_service.match.state import MatchState
 from overlay_service.match.view import View, public_view
-from overlay_service.pictures import Picture
 from overlay_service.tracking.events import Event
 from overlay_service.tracking.tracker import Tracker
 from overlay_service.vision.detector import Detector
@@ -18,27 +16,25 @@ from overlay_service.vision.matcher import Matcher
 from overlay_service.vision.watcher import Watcher
 
 LOOK_EVERY_S = 0.075  # Ten to thirteen looks a second: enough for a card's rest to be seen three times.
-_BLANK_SPREAD = 1.5
-
-
-def is_blank(picture: Picture) -> bool:
-    """Capture cards and virtual cameras send one flat colour when they have no signal."""
-    return bool(cv2.meanStdDev(picture[::8, ::8])[1].max() < _BLANK_SPREAD)
 
 
 class Table:
     def __init__(self, detector: Detector, gallery: Gallery, state: MatchState) -> None:
         self.gallery = gallery
         self.state = state
+        self.blank = False
+        self._signal = SignalCheck()
         self._match_id = uuid.uuid4().hex
         self._watcher = Watcher(detector, Matcher(gallery))
         self._tracker = Tracker()
         self._looked_at = -math.inf
 
     def step(self, frame: Frame) -> list[Event]:
-        if frame.t - self._looked_at < LOOK_EVERY_S or is_blank(frame.picture):
+        if frame.t - self._looked_at < LOOK_EVERY_S:
             return []
-        self._looked_at = frame.t
+        self._looked_at, self.blank = frame.t, self._signal.is_blank(frame.picture)
+        if self.blank:
+            return []
         events = self._tracker.update(self._watcher.observe(frame, self._tracker.guidance))
         for event in events:
             self.state = reduce(self.state, event)

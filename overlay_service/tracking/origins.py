@@ -47,7 +47,7 @@ def origin_of(sighting: Sighting, unseen: list[Track], surface: Surface, t: floa
 
     def may_have_left_a_pile(track: Track) -> bool:
         """What seems to have buried it just now may be what lay beneath it."""
-        return track.opening and track.presence is Presence.BURIED and t - track.seen_at < patience.carry_s
+        return track.opening and track.presence is Presence.BURIED and t - track.seen_at < 2 * patience.carry_s
 
     def was_nudged(track: Track) -> bool:
         """Only a sliver of its old place shows, which says little, and this could be it."""

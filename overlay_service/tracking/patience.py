@@ -21,7 +21,8 @@ class Patience:
     reread_named_s: float = 30
     reread_unnamed_s: float = 1  # Doubles with each failure, up to the figure for named cards.
     scenery_s: float = 2  # A deck that lies there from the start is found within this.
-    opening_s: float = 15  # After this, a card that lies as one did in the first picture is taken for a new play.
+    opening_s: float = 0.5
+    slow_opening_s: float = 15  # After this, a card that lies as one did in the first picture is taken for a new play.
 
     still: float = 0.035
     in_place: float = 0.08

@@ -37,7 +37,9 @@ class Tracker:
         t, surface = observation.t, observation.surface
         step = min(max(t - self._t, 0), _LONGEST_STEP_S)
         self._t = t
-        self._opening = opening = self._opening or Opening(observation, self._patience)
+        if self._opening is None or surface.is_cut:
+            self._opening = Opening(observation, self._patience)
+        opening = self._opening
         events: list[Event] = [*self._recalibrate(observation.calibration)]
 
         unseen, unexplained = self._recognise(observation)
@@ -125,7 +127,7 @@ class Tracker:
                 continue
             else:
                 track = Track(next(self._instances), sighting.outline, sighting.quad, sighting.face_up)
-                track.opening = opening.holds(sighting, observation)
+                track.opening = opening.holds(new, observation)
                 self._tracks.append(track)
                 happened = [Change.PLACED, Change.NAMED] if sighting.identity else [Change.PLACED]
             changes += [(change, track) for change in happened]

@@ -1,6 +1,9 @@
 """The known cards, embedded and ready to be compared with."""
 
 import logging
+import math
+import re
+import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -22,6 +25,9 @@ log = logging.getLogger(__name__)
 
 Progress = Callable[[Sequence[Printing]], Iterable[Printing]]
 _SMALLEST_PICTURE_PX = 24
+_WARN_EVERY_S = 60
+_COPY_MARK = re.compile(r"(?: ?\(\d+\)|(?: -)? [Cc]opy(?: \d+)?)+$")  # As browsers and file managers add them.
+_SAME_PICTURE = 0.9
 _SYMMETRICAL = 0.6  # Likeness to its own half turn; pips and emblems are above it, framed art far below.
 
 
@@ -57,19 +63,29 @@ class Gallery:
         self._images = list(printings)
         self._name_numbers = {printing.name: number for number, printing in enumerate(printings.values())}
         self._names = np.array([self._name_numbers[printing.name] for printing in printings.values()])
-        self.reference = lru_cache(maxsize=400)(self._load_reference)
+        self._cached_reference = lru_cache(maxsize=400)(self._load_reference)
+        self._warned_at = -math.inf
+        self.failing = False  # The last picture that was needed could not be read.
 
     def not_named(self, name: str) -> Grid:
         """Which of the vectors belong to other names."""
         return np.asarray(self._names != self._name_numbers[name])
 
-    def _load_reference(self, index: int) -> Reference | None:
-        image = self._images[index]
+    def reference(self, index: int) -> Reference | None:
+        """None while its picture cannot be read, as when a memory stick is pulled out."""
         try:
-            crop, aspect = _upright_crop(self.printings[image].path)
+            return self._cached_reference(index)
         except InputError as error:
-            log.warning("%s", error)
+            if time.monotonic() > self._warned_at + _WARN_EVERY_S:
+                log.warning("%s Cards are named only while their pictures are in the card folder.", error)
+                self._warned_at = time.monotonic()
+            self.failing = True
             return None
+
+    def _load_reference(self, index: int) -> Reference:
+        image = self._images[index]
+        crop, aspect = _upright_crop(self.printings[image].path)
+        self.failing = False
         fine, turned = (embedding.fine for embedding in self.embedder.embed([crop, crop[::-1, ::-1]]))
         symmetrical = bool(fine @ turned > _SYMMETRICAL)
         return Reference(self.printings[image], image, aspect, symmetrical, detail(crop), fine)
@@ -87,6 +103,17 @@ def _by_picture(printings: list[Printing], cache: EmbeddingCache, problems: list
         if kept.name != printing.name:
             problems.append(f"{printing.path} is the same file as {kept.path}. Give each card its own picture.")
     return unique
+
+
+def _without_second_downloads(printings: dict[str, Printing], vectors: dict[str, Grid]) -> dict[str, Printing]:
+    """Under its own name, a second copy of a picture would be a rival that the first can never lead."""
+    originals = {printing.name: image for image, printing in printings.items()}
+
+    def is_copy(image: str, name: str) -> bool:
+        original = originals.get(_COPY_MARK.sub("", name), image)
+        return printings[original].name != name and bool(vectors[original] @ vectors[image] > _SAME_PICTURE)
+
+    return {image: printing for image, printing in printings.items() if not is_copy(image, printing.name)}
 
 
 def load_gallery(folder: Path, data_dir: Path, embedder: Embedder, progress: Progress = iter) -> Gallery:
@@ -109,5 +136,5 @@ def load_gallery(folder: Path, data_dir: Path, embedder: Embedder, progress: Pro
         raise InputError(f"No picture in the card folder {folder} can be read. {problems[0]}")
     for problem in problems:
         log.warning("Skipped a card: %s", problem)
-    usable = {image: printing for image, printing in printings.items() if image in vectors}
+    usable = _without_second_downloads({image: printings[image] for image in printings if image in vectors}, vectors)
     return Gallery(usable, np.array([vectors[image] for image in usable], np.float32), embedder)

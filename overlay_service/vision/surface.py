@@ -12,6 +12,7 @@ from overlay_service.pictures import Picture
 CELLS_A_CARD = 15
 _SAME_COLOUR = 24  # Of 255: above sensor noise and compression, below any two different pictures.
 _CHANGE = 16  # Of 255, in a cell: noise averages out well below this.
+_CUT_SHARE = 0.7
 _EXPOSURE_RANGE = (0.7, 1.4)  # A hand's shadow, or the camera's answer to a white sleeve.
 
 
@@ -22,6 +23,11 @@ class Surface:
     colours: Picture
     arms: Grid
     motion: Grid
+
+    @property
+    def is_cut(self) -> bool:
+        """Most of the picture changed at once: a lens cap came off, or a placeholder gave way to the table."""
+        return bool((self.motion > 127).mean() > _CUT_SHARE)
 
     def colours_at(self, spots: Grid) -> Grid:
         return _sample(self.colours, spots).astype(np.float32)

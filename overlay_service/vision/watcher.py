@@ -60,12 +60,13 @@ class Watcher:
         calibration = self._calibrator.calibrate(frame, guidance.knows_cards)
         small = to_nominal(frame.picture, calibration.card_px)
         colours = scaled(small, *(max(1, round(side * CELLS_A_CARD)) for side in calibration.table_size))
+        previous = scaled(self._last[2], *colours.shape[1::-1]) if self._last else colours
         if self._last and self._last[0] == calibration:
-            _, survey, previous = self._last
+            survey = self._last[1]
             if survey.renew(small, colours):
                 self._calibrator.note_change()
         else:
-            survey, previous = Survey(self._detector, calibration.card_px, small, colours), colours
+            survey = Survey(self._detector, calibration.card_px, small, colours)
         self._last = calibration, survey, colours
 
         def effort(quad: Quad) -> Effort:

@@ -31,7 +31,7 @@ const COST = {
 };
 const SCALES = [1, 0.9, 0.8, 0.7, 0.6, 0.5];
 const COMFORTABLE_WIDTH = 1.35; // Of the card's width on the page.
-const GAP_EM = 0.22;
+const GAP_EM = 0.26;
 const SAMPLES = [0.02, 0.14, 0.26, 0.38, 0.5, 0.62, 0.74, 0.86, 0.98];
 
 /**
@@ -103,11 +103,11 @@ function anchorsFor({ quad, middle }, { top, height }, reach) {
     { at: [x, top + height + reach], cost: 0 },
     { at: spotOn(quad, 0.5, 0.68), cost: 2.5 }, // The rules box, too small to read from here anyway.
     { at: middle, cost: 3 },
-    { at: [x, top - reach], cost: 3.5 },
+    { at: [x, top - reach], cost: 8 }, // Taken for the name of whatever lies above.
     { at: [x, y + height / 4], cost: 4 },
     { at: [x, y - height / 4], cost: 4 },
     { at: [x, top + height + 3 * reach], cost: 9 },
-    { at: [x, top - 3 * reach], cost: 9 },
+    { at: [x, top - 3 * reach], cost: 12 },
   ];
 }
 

@@ -1,8 +1,8 @@
 /**
- * @import { Point, Quad, Size } from "../common/geometry.js"
+ * @import { Box, Point, Quad, Size } from "../common/geometry.js"
  * @import { Card } from "../common/view.js"
  */
-import { centreOf, clamp, longSide } from "../common/geometry.js";
+import { boundsOf, centreOf, clamp, longSide } from "../common/geometry.js";
 import { create, dismiss, setAttribute, setText } from "./dom.js";
 import { shapesOf } from "./name-shapes.js";
 import { placePlates } from "./plate-layout.js";
@@ -14,6 +14,18 @@ const SAME_SIZE = 0.15; // Cards within this share of the usual length get one s
 const LEAST_VISIBLE_SHARE = 0.55;
 
 /** @typedef {{card: Card, quad: Quad, visible: {share: number, spots: Point[]}}} Seen */
+
+/**
+ * Where a plate's card lies, or null for a plate that is on it.
+ *
+ * @type {(plate: Box, card: Quad) => "up" | "down" | null}
+ */
+function direction(plate, card) {
+  const { top, height } = boundsOf(card);
+  const middle = plate.top + plate.height / 2;
+  if (middle > top + height) return "up";
+  return middle < top ? "down" : null;
+}
 
 /** The name plates of a table. */
 export class PlatesElement extends HTMLElement {
@@ -47,6 +59,7 @@ export class PlatesElement extends HTMLElement {
       this.#plates.set(instance, { element, choice });
       setAttribute(element, "data-instance", instance);
       setAttribute(element, "data-player", player);
+      setAttribute(element, "data-points", direction(box, named[index].quad));
       setText(element, name ?? "");
       element.style.fontSize = `${fontPx}px`;
       element.style.width = `${box.width}px`;
