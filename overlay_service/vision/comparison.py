@@ -12,6 +12,7 @@ from overlay_service.vision.gallery import Gallery, Reference
 from overlay_service.vision.networks import Embedding
 
 _REACH = 0.15  # A candidate this far behind the leader does not catch up once aligned.
+_RIVALS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,20 +65,27 @@ class Comparison:
                 return
 
     def matches(self) -> list[Match]:
-        """The printings that were aligned, best first, each at the look that suits it best."""
-        found = []
-        for index in self._tried:
-            if reference := self._gallery.reference(index):
-                # The fine embedding counts double: a stranger with the same layout fools the coarse one more.
-                scores = [(look.likeness[index] + 2 * look.embedding.fine @ reference.fine) / 3 for look in self._looks]
-                found.append(Match(reference, self._looks[int(np.argmax(scores))].quad, float(max(scores))))
-        return sorted(found, key=lambda match: -match.score)
+        """The printings that were aligned, best first."""
+        return sorted(filter(None, map(self._match, self._tried)), key=lambda match: -match.score)
 
-    def untried_likeness(self) -> Grid:
-        """The coarse embedding flatters a wrong card, so this is a safe stand-in for its score."""
-        likeness = self.likeness.copy()
-        likeness[list(self._tried)] = -1
-        return likeness
+    def rival_score(self, name: str, harmless: float) -> float:
+        """The best score of any other name. Reprints look alike and share a name, so they are no rivals."""
+        [others] = np.nonzero(self._gallery.not_named(name))
+        nearest = others[np.argsort(-self.likeness[others])[:_RIVALS]].tolist()
+        scores = [0.0]
+        for index in {*nearest, *(index for index in self._tried if index in others)}:
+            # The coarse embedding flatters a wrong card, so below `harmless` there is no need to look closer.
+            match = self._match(index) if index in self._tried or self.likeness[index] > harmless else None
+            scores.append(match.score if match else float(self.likeness[index]))
+        return max(scores)
+
+    def _match(self, index: int) -> Match | None:
+        """At the look that suits it best. A stranger with the same layout fools the fine embedding least."""
+        reference = self._gallery.reference(index)
+        if reference is None:
+            return None
+        scores = [(look.likeness[index] + 2 * look.embedding.fine @ reference.fine) / 3 for look in self._looks]
+        return Match(reference, self._looks[int(np.argmax(scores))].quad, float(max(scores)))
 
     def _shortlist(self) -> list[int]:
         [near] = np.nonzero(self.likeness > self.likeness.max() - _REACH)

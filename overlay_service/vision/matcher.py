@@ -17,11 +17,11 @@ from overlay_service.vision.sighting import Identity, Reading
 class Caution:
     """How much it takes to name a card. Raising any of the first four trades names for safety."""
 
-    score_and_lead: float = 0.74  # A foil scores low, and is still named if nothing else comes near.
+    score_and_lead: float = 0.73  # A foil scores low, and is still named if nothing else comes near.
     lead: float = 0.06  # Over the best card of another name.
     # The least that a rival is taken to score. A small folder holds no close ones, which is no evidence for the card.
     rival_among_few: float = 0.5
-    rival_among_many: float = 0.4
+    rival_among_many: float = 0.46
     many: int = 200
     resemblance: float = 0.45
     face: float = 0.5
@@ -51,7 +51,7 @@ class Matcher:
                 break
             comparison.align(caution.alignments)
             matches = comparison.matches()
-            if matches and (surplus := self._surplus(matches, comparison)) >= 0:
+            if matches and (surplus := self._surplus(matches[0], comparison)) >= 0:
                 best = matches[0].reference
                 identity = Identity(best.printing.card, best.printing.name, best.image, best.aspect, best.symmetrical)
                 confidence = round(1 / (1 + math.exp(-25 * surplus)), 3)
@@ -62,15 +62,12 @@ class Matcher:
     def _resembled(self, matches: list[Match]) -> frozenset[str]:
         return frozenset(m.reference.printing.name for m in matches if m.score > self._caution.resemblance)
 
-    def _surplus(self, matches: list[Match], comparison: Comparison) -> float:
-        """How far the best match clears the hardest of its bars."""
-        caution, best = self._caution, matches[0]
-        # Reprints look alike and share a name, so only another name is a rival.
-        name = best.reference.printing.name
-        rivals = [match.score for match in matches if match.reference.printing.name != name]
-        untried = comparison.untried_likeness()[self._gallery.not_named(name)]
-        lead = best.score - max(*rivals, float(untried.max(initial=0)), self._least_rival)
-        return min(best.score + lead - caution.score_and_lead, lead - caution.lead)
+    def _surplus(self, best: Match, comparison: Comparison) -> float:
+        """How much better a rival could score before the name would be in doubt."""
+        harmless = min(2 * best.score - self._caution.score_and_lead, best.score - self._caution.lead)
+        if harmless < self._least_rival:
+            return harmless - self._least_rival
+        return harmless - max(self._least_rival, comparison.rival_score(best.reference.printing.name, harmless))
 
 
 def _nearby(quad: Quad) -> list[Quad]:
