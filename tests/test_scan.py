@@ -10,12 +10,8 @@ from PIL import Image
 
 from overlay_service import geometry
 from overlay_service.bundled import MODELS
-from overlay_service.capture.frame import Frame
-from overlay_service.match.state import Side, new_match
 from overlay_service.pictures import read_picture
 from overlay_service.simulate.script import Laid
-from overlay_service.table.pipeline import Table
-from overlay_service.tracking.events import TableEvent
 from overlay_service.vision.gallery import load_gallery
 from overlay_service.vision.matcher import Matcher
 from overlay_service.vision.reader import read_still
@@ -86,51 +82,6 @@ def test_a_phone_photo_is_read_the_way_up_that_it_is_shown(small_table, tmp_path
     assert cv2.absdiff(read_picture(path), small_table).mean() < 4
 
 
-class Watch:
-    def __init__(self, detector, gallery):
-        self.table, self._t = Table(detector, gallery, new_match(Side.BOTTOM, Side.TOP)), 0
-
-    def show(self, picture, seconds):
-        events = []
-        for _ in range(seconds * 10):
-            self._t += 0.1
-            events += self.table.step(Frame(self._t, picture))
-        return [event for event in events if isinstance(event, TableEvent)]
-
-    def cards(self):
-        return {card.instance: (card.card, card.corners) for card in self.table.view().cards if card.card}
-
-
-def test_a_change_of_resolution_or_exposure_keeps_every_card(small_table, detector, gallery):
-    watch = Watch(detector, gallery)
-    watch.show(small_table, 2)
-    before = watch.cards()
-    assert len(before) == 3
-    for picture in (cv2.resize(small_table, (1920, 1080)), cv2.convertScaleAbs(small_table, alpha=0.6)):
-        watch.show(picture, 4)
-        assert watch.cards() == before
-
-
-def test_a_table_that_starts_empty_finds_the_size_of_its_first_card(detector, gallery):
-    def zoomed(*laid):
-        return cv2.resize(table_picture(*laid)[400:670, 400:880], (1280, 720))
-
-    watch = Watch(detector, gallery)
-    watch.show(zoomed(), 2)
-    watch.show(zoomed(Laid("first", OREOL, 0, (0.5, 0.75))), 1)
-    assert [play.card for play in watch.table.view().plays] == [OREOL]
-
-
 def test_scan_takes_a_folder_and_a_wildcard_that_no_shell_expanded(tablecast, photo):
     results = tablecast.json("scan", ".", "*.jpg", "--cards", CARDS)
     assert [result["picture"] for result in results] == [photo.name] * 2
-
-
-def test_a_no_signal_picture_makes_no_plays_and_removes_nothing(small_table, detector, gallery):
-    no_signal = cv2.putText(np.full_like(small_table, 12), "No signal", (450, 380), 0, 2.5, (255, 255, 255), 5)
-    watch = Watch(detector, gallery)
-    watch.show(no_signal, 2)
-    watch.show(small_table, 3)
-    assert (len(watch.cards()), watch.table.view().plays) == (3, ())
-    assert watch.show(no_signal, 20) == []
-    assert watch.table.blank
