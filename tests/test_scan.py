@@ -47,7 +47,7 @@ def test_a_card_that_is_not_in_the_folder_stays_unnamed(small_table, detector, e
     for path in [path for path in sorted(CARDS.glob("*.webp")) if path.stem not in on_table][:others]:
         shutil.copy(path, tmp_path)
     sightings = read_still(small_table, detector, Matcher(load_gallery(tmp_path, tmp_path / ".data", embedder)))
-    assert len(sightings) >= 3
+    assert sum(seen.face_up for seen in sightings) >= 3
     assert not any(seen.identity for seen in sightings)
 
 
@@ -85,3 +85,8 @@ def test_a_phone_photo_is_read_the_way_up_that_it_is_shown(small_table, tmp_path
 def test_scan_takes_a_folder_and_a_wildcard_that_no_shell_expanded(tablecast, photo):
     results = tablecast.json("scan", ".", "*.jpg", "--cards", CARDS)
     assert [result["picture"] for result in results] == [photo.name] * 2
+
+
+def test_ornate_backs_are_face_down(small_table, detector, gallery):
+    sightings = read_still(small_table, detector, Matcher(gallery))
+    assert [seen.face_up for seen in sightings if not seen.identity] == [False, False]

@@ -13,6 +13,8 @@ from overlay_service.vision.networks import Embedding
 
 _REACH = 0.15  # A candidate this far behind the leader does not catch up once aligned.
 _RIVALS = 6
+_SYMMETRICAL = 0.65
+_UNRELATED = 0.42
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +44,11 @@ class Comparison:
     @property
     def face(self) -> float:
         """How likely some card's face lies in the first outline, whichever way up."""
-        return max(look.embedding.face for look in self._looks[:2])
+        upright, turned = (look.embedding for look in self._looks[:2])
+        # An ornate back is as busy as a face, but it reads the same both ways up and is like no card of the game.
+        if upright.fine @ turned.fine > _SYMMETRICAL and self.likeness.max() < _UNRELATED:
+            return 0
+        return max(upright.face, turned.face)
 
     def look_at(self, outlines: list[Quad]) -> None:
         """Rough outlines, each taken both ways up."""
