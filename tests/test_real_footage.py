@@ -17,9 +17,9 @@ pytestmark = pytest.mark.skipif(not (SHARED / "real").is_dir(), reason="needs th
 @pytest.mark.parametrize(
     ("name", "at_least", "at_most"),
     [
-        ("broadcast", {"found": 150, "named": 105}, {"wrong": 0}),
+        ("broadcast", {"found": 150, "named": 115}, {"wrong": 0}),
         ("magic", {"named": 130}, {"wrong": 0}),
-        ("french", {"named": 12}, {"wrong": 0}),
+        ("french", {"named": 13}, {"wrong": 0}),
         ("dealing", {"named": 11, "kept": 11}, {"extra": 0}),
         ("duel", {"named": 9, "kept": 9}, {"extra": 1}),
     ],
