@@ -32,9 +32,14 @@ def width(quad: Quad) -> float:
     return (math.dist(a, b) + math.dist(d, c)) / 2
 
 
+def _axes(quad: Quad) -> tuple[Point, Point]:
+    """Across and down the card, each the sum of two opposite edges."""
+    return quad[1] - quad[0] + quad[2] - quad[3], quad[3] - quad[0] + quad[2] - quad[1]
+
+
 def angle(quad: Quad) -> float:
     """Radians clockwise from upright."""
-    across, down = quad[1] - quad[0] + quad[2] - quad[3], quad[3] - quad[0] + quad[2] - quad[1]
+    across, down = _axes(quad)
     return math.atan2(across[1] - down[0], across[0] + down[1])
 
 
@@ -50,7 +55,7 @@ def skew(first: Quad, second: Quad) -> float:
 
 def slant(quad: Quad, aspect: float) -> float:
     """The angle from which a card of this width over length looks like the quad: 0 if from straight above."""
-    across, down = quad[1] - quad[0] + quad[2] - quad[3], quad[3] - quad[0] + quad[2] - quad[1]
+    across, down = _axes(quad)
     most, least = np.linalg.svd([across / aspect, down], compute_uv=False)
     return math.acos(least / most)
 

@@ -1,9 +1,6 @@
-from pathlib import Path
-
 import numpy as np
 import pytest
 
-import overlay_service
 from overlay_service.bundled import RECORDINGS
 from overlay_service.simulate.camera import SimulatedCamera
 from overlay_service.simulate.script import (
@@ -23,8 +20,8 @@ from overlay_service.simulate.script import (
     load_script,
 )
 from overlay_service.simulate.truth import cards_at, expected_events
+from tests.kit.film import CARDS
 
-CARDS = Path(overlay_service.__file__).parent / "games" / "aeternum" / "cards"
 LEADER = Laid("leader", "TFG-001", 0, (0.4, 0.6))
 
 

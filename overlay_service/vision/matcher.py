@@ -45,8 +45,8 @@ class Matcher:
         """The reading, and a named card's own corners. `thorough` searches round a doubtful outline."""
         caution, comparison = self._caution, Comparison(picture, self._gallery, quad)
         matches: list[Match] = []
-        for outlines in ([quad], _nearby(quad))[: 1 + thorough]:
-            comparison.look_at(outlines)
+        for searching in (False, True) if thorough else (False,):
+            comparison.look_at(_nearby(quad) if searching else [quad])
             if comparison.face < caution.face and comparison.likeness.max() < caution.resemblance:
                 break
             comparison.align(caution.alignments)

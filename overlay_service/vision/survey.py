@@ -40,6 +40,11 @@ def _with_context(area: Area, whole: Area) -> Area:
     return max(0, left - margin), max(0, top - margin), min(whole[2], right + margin), min(whole[3], bottom + margin)
 
 
+def _within(outer: Area, area: Area) -> Area:
+    """The area, counted from the outer one's top left."""
+    return area[0] - outer[0], area[1] - outer[1], area[2] - outer[0], area[3] - outer[1]
+
+
 def _size(area: Area) -> int:
     return (area[2] - area[0]) * (area[3] - area[1])
 
@@ -71,9 +76,9 @@ class Survey:
         if sum(_size(_with_context(area, whole)) for area in areas) >= _size(whole):
             areas = [whole]
         for area in areas:
-            seen, fresh = _with_context(area, whole), self._votes.copy()
-            fresh[:, *_slices(seen, STRIDE_PX)] = self._detector.votes(small[_slices(seen, 1)])
-            self._votes[:, *_slices(area, STRIDE_PX)] = fresh[:, *_slices(area, STRIDE_PX)]
+            seen = _with_context(area, whole)
+            fresh = self._detector.votes(small[_slices(seen, 1)])
+            self._votes[:, *_slices(area, STRIDE_PX)] = fresh[:, *_slices(_within(seen, area), STRIDE_PX)]
             self._voted_on[_slices(area, _CELL_PX)] = colours[_slices(area, _CELL_PX)]
         self.detections = cluster(self._votes, self._card_px)
         return True
