@@ -5,13 +5,17 @@ out up to a second earlier and is gone half a second later. Player 0 sits at the
 """
 
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 import msgspec
 
-Spot: TypeAlias = tuple[float, float]  # Fractions of the picture's width and height.
+Spot: TypeAlias = tuple[float, float]  # Fractions of the picture's width and height, from straight above.
 Player: TypeAlias = Literal[0, 1]
 Side: TypeAlias = Literal["front", "back", "down"]  # "back" is a second printed face; "down" shows no face.
+Edge: TypeAlias = Literal["top", "bottom", "left", "right"]  # As the card's owner sees it.
+Holder: TypeAlias = Literal["sleeve", "toploader", "slab"]
+
+STEEPEST_TILT_DEG = 30
 
 
 class ScriptError(ValueError):
@@ -31,12 +35,21 @@ class Laid(_Strict, frozen=True):
     at: Spot
     side: Side = "front"
     sideways: bool = False
+    holder: Holder = "sleeve"
 
 
 class Deck(_Strict, frozen=True):
     player: Player
     at: Spot
     count: int = 30
+
+
+class Glare(_Strict, frozen=True):
+    """A lamp's reflection. It is fixed in the picture, and its radius is a share of the picture's width."""
+
+    at: Spot
+    radius: Annotated[float, msgspec.Meta(gt=0)] = 0.025
+    strength: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.75
 
 
 class _Timed(_Strict, frozen=True, tag_field="do", tag=str.lower):
@@ -50,6 +63,40 @@ class Play(_Timed, frozen=True):
     to: Spot
     side: Side = "front"
     sideways: bool = False
+    holder: Holder = "sleeve"
+
+
+class Cast(_Timed, frozen=True):
+    """Plays a card for a moment, then moves it onto the card whose key is `onto`, or else takes it away."""
+
+    key: str
+    card: str
+    player: Player
+    to: Spot
+    onto: str | None = None
+    rest_s: float = 0.5
+    lets_go: bool = True  # Otherwise the fingers stay on its edge.
+
+
+class Discard(_Timed, frozen=True):
+    """Plays a card from the hand straight onto the card whose key is `onto`."""
+
+    key: str
+    card: str
+    onto: str
+
+
+class Tuck(_Timed, frozen=True):
+    """Lays a card beside another and slides it under, below any that are there already.
+
+    It comes from the hand if `card` is given, and otherwise from where it lies.
+    """
+
+    key: str
+    under: str
+    card: str | None = None
+    edge: Edge = "top"
+    showing: Annotated[float, msgspec.Meta(gt=0, lt=1)] = 0.25
 
 
 class Move(_Timed, frozen=True):
@@ -98,6 +145,30 @@ class Rest(_Timed, frozen=True):
     until: float
 
 
+class Hold(_Timed, frozen=True):
+    """Holds a fan of cards face up over the player's edge of the table, `across` of the way along it."""
+
+    player: Player
+    cards: tuple[str, ...]
+    until: float
+    across: float = 0.5
+
+
+class Light(_Timed, frozen=True):
+    """From `t` on, the light changes to this, and stays so."""
+
+    gain: float
+    tint_rgb: tuple[float, float, float] = (1, 1, 1)
+    over_s: float = 0
+
+
+class Bump(_Timed, frozen=True):
+    """The camera shakes, and settles with the picture turned, and shifted by these shares of its width."""
+
+    shift: tuple[float, float]
+    turn_deg: float = 0
+
+
 class Sweep(_Timed, frozen=True):
     """Gathers a player's cards one after another, from `t` on, all but the keys in `keep`."""
 
@@ -105,7 +176,9 @@ class Sweep(_Timed, frozen=True):
     keep: tuple[str, ...] = ()
 
 
-Action: TypeAlias = Play | Move | Tap | Untap | Flip | Remove | Pile | Die | Rest | Sweep
+Action: TypeAlias = (
+    Play | Cast | Discard | Tuck | Move | Tap | Untap | Flip | Remove | Pile | Die | Rest | Hold | Light | Bump | Sweep
+)
 
 
 class Script(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -114,6 +187,9 @@ class Script(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     opening: tuple[Laid, ...] = ()
     decks: tuple[Deck, ...] = ()
     version: Literal[1] = 1
+    card_length: Annotated[float, msgspec.Meta(gt=0, lt=1)] | None = None  # A share of the width; by default 0.09.
+    tilt_deg: Annotated[float, msgspec.Meta(ge=0, le=STEEPEST_TILT_DEG)] = 0  # The camera leans back over player 0.
+    glare: tuple[Glare, ...] = ()
 
 
 def load_script(path: Path) -> Script:

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 Pixels: TypeAlias = NDArray[np.uint8]
 Field: TypeAlias = NDArray[np.float32]
+Matrix: TypeAlias = NDArray[np.float64]  # 3 by 3, for points as columns.
+Box: TypeAlias = tuple[int, int, int, int]  # Left, top, right, bottom.
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,19 +32,28 @@ def with_shadow(colour: Field, alpha: Field, softness: float, offset: tuple[int,
     return np.asarray(layers.clip(0, 255), np.uint8)
 
 
-def stamp(
-    frame: Pixels, sprite: Sprite, centre: tuple[float, float], angle_deg: float, scale: float, narrowing: float = 1
-) -> None:
-    cos, sin = math.cos(math.radians(angle_deg)), math.sin(math.radians(angle_deg))
-    turn = np.array([[cos * narrowing, -sin], [sin * narrowing, cos]]) * scale / sprite.density
-    shift = np.array(centre) - turn @ sprite.anchor
+def placing(centre: tuple[float, float], angle_deg: float = 0, scale: float = 1) -> Matrix:
+    """Turns clockwise and scales about the origin, then takes the origin to `centre`."""
+    cos, sin = scale * math.cos(math.radians(angle_deg)), scale * math.sin(math.radians(angle_deg))
+    return np.array([[cos, -sin, centre[0]], [sin, cos, centre[1]], [0, 0, 1]])
+
+
+def stamp(frame: Pixels, sprite: Sprite, pose: Matrix) -> Box | None:
+    """`pose` takes stage units about the sprite's anchor to the frame's pixels. Returns the part it drew on."""
+    warp = pose @ placing((0, 0), 0, 1 / sprite.density) @ placing((-sprite.anchor[0], -sprite.anchor[1]))
     height, width = sprite.pixels.shape[:2]
-    corners = np.array([[0, 0], [width, 0], [0, height], [width, height]]) @ turn.T + shift
+    corners = np.array([[0, 0, 1], [width, 0, 1], [0, height, 1], [width, height, 1]]) @ warp.T
+    corners = corners[:, :2] / corners[:, 2:]
     left, top = np.maximum(corners.min(axis=0), 0).astype(int).tolist()
     right, bottom = np.minimum(corners.max(axis=0) + 1, frame.shape[1::-1]).astype(int).tolist()
     if right <= left or bottom <= top:
-        return
-    warped = cv2.warpAffine(sprite.pixels, np.column_stack([turn, shift - (left, top)]), (right - left, bottom - top))
+        return None
+    warp, size = placing((-left, -top)) @ warp, (right - left, bottom - top)
+    if warp[2, :2].any():
+        warped = cv2.warpPerspective(sprite.pixels, warp, size)
+    else:
+        warped = cv2.warpAffine(sprite.pixels, warp[:2], size)
     clear = cv2.cvtColor(cv2.bitwise_not(cv2.extractChannel(warped, 3)), cv2.COLOR_GRAY2BGR)
     region = frame[top:bottom, left:right]
     region[:] = cv2.add(cv2.multiply(region, clear, scale=1 / 255), cv2.cvtColor(warped, cv2.COLOR_BGRA2BGR))
+    return left, top, right, bottom

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from overlay_service import geometry
 from overlay_service.simulate.script import Player, Script, Side, Spot
-from overlay_service.simulate.timeline import CARD_SIZE, STAGE, EventType, Piece, Timeline
+from overlay_service.simulate.stage import CARD_SIZE, STAGE, EventType, Piece
+from overlay_service.simulate.timeline import Timeline
 
 COVERED_FRACTION = 0.1  # Less than this is two neighbours touching.
 
@@ -44,7 +45,8 @@ def expected_events(script: Script) -> list[ExpectedEvent]:
 
 def cards_at(script: Script, t: float) -> list[LyingCard]:
     """Lowest first. Decks, and cards that a hand is moving, are left out."""
-    cards = [piece for piece in Timeline(script).resting(t) if not piece.pips]
+    timeline = Timeline(script)
+    cards = [piece for piece in timeline.resting(t) if not piece.pips]
     return [
         LyingCard(
             key=card.key,
@@ -52,7 +54,7 @@ def cards_at(script: Script, t: float) -> list[LyingCard]:
             centre=(card.x / STAGE[0], card.y / STAGE[1]),
             face_up=card.side != "down",
             sideways=card.sideways,
-            covered=any(_overlap(card, above) > COVERED_FRACTION for above in cards[index + 1 :]),
+            covered=any(_overlap(card, above, timeline.scale) > COVERED_FRACTION for above in cards[index + 1 :]),
             side=card.side,
             player=card.player,
         )
@@ -60,9 +62,9 @@ def cards_at(script: Script, t: float) -> list[LyingCard]:
     ]
 
 
-def _overlap(first: Piece, second: Piece) -> float:
+def _overlap(first: Piece, second: Piece, scale: float) -> float:
     one, other = (
-        geometry.rectangle(card.x, card.y, max(CARD_SIZE), min(CARD_SIZE), math.radians(card.angle_deg))
+        geometry.rectangle(card.x, card.y, max(CARD_SIZE) * scale, min(CARD_SIZE) * scale, math.radians(card.angle_deg))
         for card in (first, second)
     )
     return geometry.overlap(one, other)
