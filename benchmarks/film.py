@@ -17,13 +17,16 @@ BITS_A_PIXEL = 6e6 / (1920 * 1080 * 30)  # What streaming services ask for: 6 Mb
 KEY_FRAME_EVERY_S = 2
 PRESET = "superfast"  # The fastest that still has the deblocking filter of a real stream.
 
+_DRAW_NOTHING = ("board", "improvise", "player", "referee", "stays", "truth")
+
 
 def _fingerprint(script: Script, cards: Path, size: tuple[int, int], rate: int) -> str:
     """The simulator's own files count too, so that a film never disagrees with the truth it is scored against."""
     written = msgspec.json.encode((script, size, rate, BITS_A_PIXEL, PRESET))
     faces = [path for (card, _), path in sorted(face_files(cards).items()) if msgspec.json.encode(card) in written]
     digest = hashlib.sha256(written)
-    for path in (*faces, *sorted(Path(simulate.__file__).parent.glob("*.*"))):
+    drawing = [path for path in sorted(Path(simulate.__file__).parent.glob("*.*")) if path.stem not in _DRAW_NOTHING]
+    for path in (*faces, *drawing):
         digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 
