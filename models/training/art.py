@@ -33,7 +33,7 @@ class Stock:
         return cls(**pickle.loads((work_dir / STOCK_FILE).read_bytes()))
 
     def backdrop(self, rng: Rng, width: int, height: int, least_share: float = 0.15) -> Pixels:
-        source = pick(rng, self.backdrops)
+        source = np.rot90(pick(rng, self.backdrops), pick(rng, [0, 0, 1, 2, 3]))
         scale = rng.uniform(least_share, 1) * min(source.shape[1] / width, source.shape[0] / height)
         across, down = max(2, int(width * scale)), max(2, int(height * scale))
         left, top = rng.integers(source.shape[1] - across + 1), rng.integers(source.shape[0] - down + 1)
@@ -52,13 +52,19 @@ class Stock:
         picture = self.backdrop(rng, width, height)
         if rng.random() < 0.3:
             picture = cv2.addWeighted(picture, 0.6, np.full_like(picture, colour(rng)), 0.55, 0)
+        for _ in range(pick(rng, [0, 0, 0, 5])):  # Busy art, with no one figure to hold on to.
+            self.add_figure(rng, picture, rng.uniform(0.25, 0.6), 0.3)
         for _ in range(rng.choice(4, p=[0.15, 0.45, 0.3, 0.1])):
-            figure = self.cutout(rng)
-            scale = rng.uniform(0.5, 1.35) * max(width, height) / max(figure.shape[:2])
-            figure = resized(figure, figure.shape[1] * scale, figure.shape[0] * scale)
-            x, y = rng.normal(0.5, 0.16) * width, rng.normal(0.5, 0.14) * height
-            stamp(picture, figure[..., :3], figure[..., 3], x - figure.shape[1] / 2, y - figure.shape[0] / 2)
+            self.add_figure(rng, picture, rng.uniform(0.5, 1.35), 0.15)
         return picture
+
+    def add_figure(self, rng: Rng, picture: Pixels, share: float, scatter: float) -> None:
+        """Its size and its distance from the middle are shares of the picture."""
+        figure = self.cutout(rng)
+        scale = share * max(picture.shape[:2]) / max(figure.shape[:2])
+        figure = resized(figure, figure.shape[1] * scale, figure.shape[0] * scale)
+        y, x = rng.normal(0.5, scatter, 2) * picture.shape[:2] - np.divide(figure.shape[:2], 2)
+        stamp(picture, figure[..., :3], figure[..., 3], x, y)
 
 
 def _shrunk(picture: Pixels, longest: int) -> Pixels:

@@ -17,16 +17,17 @@ MARGIN = 24
 class Pair(NamedTuple):
     scan: Pixels
     seen: Pixels
+    wordless: bool
     aligned: bool  # Cut after alignment to the scan, rather than by the detector's rougher rectangle.
 
 
 def _obstruct(rng: Rng, stock: Stock, table: Pixels, neighbour: Pixels) -> None:
     centre = np.array(table.shape[1::-1]) / 2
     for _ in range(pick(rng, [0, 0, 0, 0, 1, 1, 2, 3])):
-        wear.drop_marker(rng, stock, table, centre + rng.normal([0, -10], [22, 32]), rng.uniform(24, 40))
+        wear.drop_marker(rng, stock, table, centre + rng.normal([0, -10], [22, 32]), rng.uniform(26, 46))
     kind = rng.random()
     if kind < 0.16:
-        shift = heading(pick(rng, [0, 1, 2, 3]) * np.pi / 2) * [faces.WIDTH, faces.HEIGHT] * rng.uniform(0.5, 0.9)
+        shift = heading(pick(rng, [0, 1, 2, 3]) * np.pi / 2) * [faces.WIDTH, faces.HEIGHT] * rng.uniform(0.45, 0.9)
         stamp(table, neighbour, np.full(neighbour.shape[:2], 255, np.uint8), *(shift + MARGIN + rng.normal(0, 8, 2)))
     elif kind < 0.24:
         side = heading(rng.uniform(0, 6.28))
@@ -38,7 +39,8 @@ def _obstruct(rng: Rng, stock: Stock, table: Pixels, neighbour: Pixels) -> None:
 
 
 def _seen(rng: Rng, stock: Stock, card: Pixels, neighbour: Pixels, aligned: bool) -> Pixels:
-    card = wear.sleeved(rng, wear.foil(rng, card) if rng.random() < 0.35 else card, None)
+    card = wear.printed(rng, card)
+    card = wear.sleeved(rng, wear.foil(rng, card) if rng.random() < 0.36 else card, None)
     width, height = faces.WIDTH + 2 * MARGIN, faces.HEIGHT + 2 * MARGIN
     table = plain(width, height, colour(rng)) if rng.random() < 0.6 else resized(neighbour, width, height)
     if rng.random() < 0.35:  # A pile, or tucked cards, showing beneath it.
@@ -72,15 +74,16 @@ def _wordless(rng: Rng, stock: Stock, size: int) -> list[faces.Face]:
     return [faces.Face(picture, picture) for picture in pictures]
 
 
-def family_pairs(rng: Rng, stock: Stock, size: int) -> list[Pair]:
-    *members, neighbour = (_wordless if rng.random() < 0.04 else faces.family)(rng, stock, size + 1)
+def family_pairs(rng: Rng, stock: Stock, size: int, aligned_share: float) -> list[Pair]:
+    wordless = rng.random() < 0.04
+    *members, neighbour = (_wordless if wordless else faces.family)(rng, stock, size + 1)
     photographed = rng.random() < 0.15  # Some card folders hold photos, not scans.
     pairs = []
     for face in members:
         scan = wear.filmed(rng, face.scan) if photographed else face.scan
-        aligned = rng.random() < 0.55
+        aligned = rng.random() < aligned_share
         seen = _seen(rng, stock, face.on_table, neighbour.scan, aligned)
-        pairs.append(Pair(cv2.resize(scan, CROP_SIZE, interpolation=cv2.INTER_AREA), seen, aligned))
+        pairs.append(Pair(cv2.resize(scan, CROP_SIZE, interpolation=cv2.INTER_AREA), seen, wordless, aligned))
     return pairs
 
 
@@ -89,14 +92,14 @@ def no_face(rng: Rng, stock: Stock) -> Pixels:
     width, height = faces.WIDTH + 2 * MARGIN, faces.HEIGHT + 2 * MARGIN
     table = mat(rng, stock, height, faces.HEIGHT * rng.uniform(0.5, 1), rng.uniform(0, np.pi))[:, :width].copy()
     centre, kind = np.array([width, height]) / 2, rng.random()
-    if kind < 0.35:
-        table[MARGIN:-MARGIN, MARGIN:-MARGIN] = faces.back(rng, stock)
-    elif kind < 0.5:  # A pictured sleeve: art from edge to edge, and no rules text.
-        table[MARGIN:-MARGIN, MARGIN:-MARGIN] = stock.illustration(rng, faces.WIDTH, faces.HEIGHT)
-    elif kind < 0.6:
+    if kind < 0.6:
+        table[MARGIN:-MARGIN, MARGIN:-MARGIN] = (faces.back if kind < 0.25 else faces.pictured_sleeve)(rng, stock)
+    elif kind < 0.66:
         for _ in range(rng.integers(2, 12)):
             wear.drop_marker(rng, stock, table, centre + rng.normal(0, 40, 2), rng.uniform(24, 40))
-    elif kind < 0.7:
+    elif kind < 0.72:  # A token or a logo.
+        stock.add_figure(rng, table, rng.uniform(0.5, 0.8), 0.03)
+    elif kind < 0.8:
         palm = centre + rng.normal(0, 40, 2)
         hands.draw_limbs(rng, table, hands.arm(rng, palm, rng.uniform(0, 6.28), faces.HEIGHT, hands.skin(rng)))
     return _cut(rng, table, 1, 0.04)

@@ -17,7 +17,7 @@ from .muon import Muon
 from .paint import Floats, Pixels, Rng
 from .scenes import ARM, CARD, COS2, COS4, COVERED, FACE_DOWN, HELD, LENGTH, SIN2, SIN4, SPREAD, SceneMaker, X, Y
 
-STEPS = 15_000
+STEPS = 24_000
 BATCH = 8
 NEW_SCENES_A_STEP = 1.4  # Drawing a scene costs more than learning from it, so each is used several times.
 
@@ -78,7 +78,7 @@ def vote_losses(votes: Any, targets: Any) -> dict[str, Any]:
     said, true = votes.permute(0, 2, 3, 1)[on_card], targets.permute(0, 2, 3, 1)[on_card]
     flags = classes.permute(0, 2, 3, 1)[on_card]
     # The sliver of a tucked card says little about its rectangle, and must not drown the cards on top.
-    weight = (1 - 0.6 * true[:, COVERED]) * (1 - 0.6 * true[:, HELD])
+    weight = (1 - 0.35 * true[:, COVERED]) * (1 - 0.6 * true[:, HELD])
     weight = weight / weight.sum().clamp(min=1)
     error = functional.smooth_l1_loss(said[:, :SPREAD], true, beta=0.03, reduction="none")
     miss = error[:, X:LENGTH].sum(1)

@@ -1,22 +1,46 @@
 """Write the checkpoints as the ONNX files that Tablecast ships.
 
-python -m models.training.export WORK_DIR models
+python -m models.training.export WORK_DIR models [NAME...]
 """
 
 import sys
+import tempfile
 from pathlib import Path
+from typing import Any
 
+import numpy as np
+import onnx
 import torch
+from onnxruntime.quantization import CalibrationDataReader, CalibrationMethod, QuantType, quantize_static
 from torch import nn
 
+from .art import Stock
 from .crops import CROP_SIZE
 from .detector import Detector
 from .embedder import Embedder
+from .examiner import Examiner
+from .scenes import TILE_PX, SceneMaker
+
+CALIBRATION_SCENES = 96
+Axes = dict[str, dict[int, str]]
 
 
-def export(
-    network: nn.Module, checkpoint: Path, into: Path, size: tuple[int, int], axes: dict[str, dict[int, str]]
-) -> None:
+class _FineExaminer(Examiner):
+    def forward(self, crops: Any) -> Any:
+        return super().forward(crops)[1:]
+
+
+class _Scenes(CalibrationDataReader):
+    def __init__(self, work_dir: Path) -> None:
+        maker = SceneMaker(np.random.default_rng(0), Stock.load(work_dir))
+        self._pictures = (maker.scene()[0] for _ in range(CALIBRATION_SCENES))
+
+    def get_next(self) -> dict[str, Any] | None:
+        picture = next(self._pictures, None)
+        return None if picture is None else {"picture": picture.transpose(2, 0, 1)[None].astype(np.float32)}
+
+
+def export(network: nn.Module, checkpoint: Path, into: Path, size: tuple[int, int], axes: Axes) -> None:
     network.load_state_dict(torch.load(checkpoint)["network"])
     first, *outputs = axes
     torch.onnx.export(
@@ -31,9 +55,36 @@ def export(
     )
 
 
+def quantise_detector(work_dir: Path, models_dir: Path) -> None:
+    """Seven-bit weights, because AVX2 without VNNI overflows on eight. The votes need the last layer in floats."""
+    source = models_dir / "detector.onnx"
+    nodes = onnx.load(source).graph.node
+    with tempfile.TemporaryDirectory() as scratch:  # The quantiser leaves files beside its input.
+        (copy := Path(scratch, source.name)).write_bytes(source.read_bytes())
+        quantize_static(
+            copy,
+            models_dir / "detector-int8.onnx",
+            _Scenes(work_dir),
+            per_channel=True,
+            reduce_range=True,
+            activation_type=QuantType.QUInt8,
+            weight_type=QuantType.QInt8,
+            calibrate_method=CalibrationMethod.MinMax,
+            nodes_to_exclude=[node.name for node in nodes if "votes" in node.name or node.op_type in ("Div", "Sub")],
+            extra_options={"CalibMovingAverage": True, "CalibMovingAverageConstant": 0.05},
+        )
+
+
+def main(work_dir: Path, models_dir: Path, names: list[str]) -> None:
+    if "detector" in names:
+        any_size = {"picture": {2: "height", 3: "width"}, "votes": {2: "rows", 3: "columns"}}
+        export(Detector(), work_dir / "detector.pt", models_dir, (TILE_PX, TILE_PX), any_size)
+        quantise_detector(work_dir, models_dir)
+    for name, network in (("embedder", Embedder), ("examiner", _FineExaminer)):
+        if name in names:
+            any_count = {value: {0: "count"} for value in ("crops", "grid", "face")}
+            export(network(), work_dir / f"{name}.pt", models_dir, CROP_SIZE, any_count)
+
+
 if __name__ == "__main__":
-    work_dir, models_dir = (Path(argument) for argument in sys.argv[1:])
-    any_size = {"picture": {2: "height", 3: "width"}, "votes": {2: "rows", 3: "columns"}}
-    export(Detector(), work_dir / "detector.pt", models_dir, (256, 256), any_size)
-    any_count = {name: {0: "count"} for name in ("crops", "coarse", "fine", "face")}
-    export(Embedder(), work_dir / "embedder.pt", models_dir, CROP_SIZE, any_count)
+    main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:] or ["detector", "embedder", "examiner"])

@@ -173,3 +173,21 @@ def back(rng: Rng, stock: Stock) -> Pixels:
     if rng.random() < 0.7:
         cv2.rectangle(card, (0, 0), (WIDTH - 1, HEIGHT - 1), colour(rng, 0, 140), int(rng.integers(4, 16)))
     return card
+
+
+def pictured_sleeve(rng: Rng, stock: Stock) -> Pixels:
+    """Art from edge to edge, or figures on a plain ground, with a logo at most: no rules text and no frame."""
+    if rng.random() < 0.45:
+        card = stock.illustration(rng, WIDTH, HEIGHT)
+    else:
+        card = plain(WIDTH, HEIGHT, colour(rng, 0, pick(rng, [70, 255])))
+        for _ in range(pick(rng, [0, 8])):
+            stock.add_figure(rng, card, 0.1, 0.35)
+        for _ in range(rng.integers(1, 5)):
+            stock.add_figure(rng, card, rng.uniform(0.35, 0.7), 0.11)
+    if rng.random() < 0.5:
+        left, top = int(rng.integers(6, 60)), pick(rng, [8, HEIGHT - 34])
+        if rng.random() < 0.5:
+            cv2.rectangle(card, (left - 2, top - 2), (left + 54, top + 24), colour(rng, 150), -1)
+        write(rng, stock, card, (left, top, left + 52, top + 24), pick(rng, [12, 18, 22]), colour(rng))
+    return card

@@ -21,13 +21,13 @@ class Placement:
 def _beneath(rng: Rng, top: Placement) -> list[Placement]:
     """The cards under this one, lowest first."""
     across, down = heading(top.turn_rad), heading(top.turn_rad + np.pi / 2)
-    kind, count = rng.random(), int(rng.integers(1, 5))
+    kind, count = rng.random(), pick(rng, [1, 1, 2, 2, 3, 4])
     turn, spin = 0.0, 0.0
     if kind < 0.3:  # A discard pile.
         step, jitter, wobble = np.zeros(2), 0.045, pick(rng, [0.04, 0.12, 0.25])
     else:
         direction = pick(rng, [across, -across, -down, -down, down, heading(rng.uniform(0, 6.28))])
-        step, jitter, wobble = direction * rng.uniform(0.07, 0.3 if count > 2 else 0.55), 0.02, 0.05
+        step, jitter, wobble = direction * rng.uniform(0.1, 0.3 if count > 2 else 0.55), 0.02, 0.05
         turn, spin = pick(rng, [0, 0, 0, 0, np.pi / 2, rng.normal(0, 0.6)]), pick(rng, [0, 0, rng.normal(0, 0.12)])
     return [
         replace(
@@ -53,7 +53,7 @@ def table_layout(rng: Rng, size: int, card_px: float, aspect: float, turn_rad: f
                     spots.append((at, turn_rad + rng.normal(0, 0.02)))
     else:
         tidy = rng.random() < 0.6
-        for _ in range(int(rng.uniform(0, 1) * (3 + 1.1 * min(size / card_px, 6) ** 2))):
+        for _ in range(int(rng.uniform(0, 1) * (3 + 1.4 * min(size / card_px, 6) ** 2))):
             at, turn = rng.uniform(-5, size + 5, 2), rng.uniform(0, 2 * np.pi)
             if tidy:
                 turn = turn_rad + pick(rng, [0, 0, 0, 1, 2, 2, 2, 3]) * np.pi / 2 + rng.normal(0, 0.07)
@@ -77,8 +77,10 @@ def table_layout(rng: Rng, size: int, card_px: float, aspect: float, turn_rad: f
 def hand_of_cards(rng: Rng, grip: Floats, pointing_rad: float, card_px: float) -> list[Placement]:
     count, length, face_up = pick(rng, [1, 2, 3, 4, 6]), card_px * rng.uniform(1.05, 1.4), rng.random() < 0.65
     middle, spread = pointing_rad + rng.normal(0, 0.6), rng.uniform(0.04, 0.28) * pick(rng, [-1, 1])
-    turns = middle + (np.arange(count) - count / 2) * spread
-    return [
-        Placement(grip + heading(turn) * length * 0.33, turn + np.pi / 2, length, 0, face_up, held=True)
-        for turn in turns
-    ]
+    slide = heading(middle + np.pi / 2) * length * pick(rng, [0, 0, rng.uniform(0.05, 0.2)])
+    placements = []
+    for place in np.arange(count) - count / 2:
+        turn = middle + place * spread * (0.3 if slide.any() else 1)
+        centre = grip + heading(turn) * length * 0.33 + slide * place
+        placements.append(Placement(centre, turn + np.pi / 2, length, 0, face_up, held=True))
+    return placements

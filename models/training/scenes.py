@@ -91,15 +91,15 @@ class SceneMaker:
         backs = [faces.back(rng, stock) for _ in range(2)]
         bare = rng.random() < 0.3
         sleeves = [None if bare else tuple(back[0, 0].tolist()) for back in backs]
-        foil_share = pick(rng, [0, 0.15, 0.5])
+        foil_share, cased_share = pick(rng, [0, 0.15, 0.5]), 0.5 if rng.random() < 0.06 else 0.005
 
         def lay(placement: Placement) -> None:
             if placement.face_up:
                 picture = pick(rng, self._faces)
                 picture = wear.foil(rng, picture) if rng.random() < foil_share else picture
                 picture = wear.sleeved(rng, picture, sleeves[placement.owner])
-                if rng.random() < 0.015:  # A toploader: the card is still what must be outlined.
-                    self._toploader(table, placement)
+                if rng.random() < cased_share:  # The card is still what must be outlined.
+                    self._case(table, placement)
             else:
                 sheen = clouds(rng, faces.WIDTH, faces.HEIGHT, 2)[..., None] * rng.uniform(0, 10)
                 picture = to_bytes(backs[placement.owner] + sheen)
@@ -122,13 +122,23 @@ class SceneMaker:
         picture = cv2.resize(table.canvas, (TILE_PX, TILE_PX), interpolation=cv2.INTER_AREA)
         return wear.filmed(rng, picture), _targets(table, uncovered)
 
-    def _toploader(self, table: _Table, placement: Placement) -> None:
-        size = (placement.length * table.aspect * 1.22, placement.length * self._rng.uniform(1.15, 1.5))
-        box = cv2.boxPoints((tuple(placement.centre), size, np.degrees(placement.turn_rad)))
-        outline = cv2.perspectiveTransform(box[None], table.lens).astype(np.int32)
-        plastic = cv2.fillPoly(table.canvas.copy(), [outline], (225, 225, 225))
-        cv2.addWeighted(table.canvas, 0.75, plastic, 0.25, 0, table.canvas)
-        cv2.polylines(table.canvas, [outline], True, colour(self._rng, 150), 1, cv2.LINE_AA)
+    def _case(self, table: _Table, placement: Placement) -> None:
+        """A toploader, or a graded slab with its label above the card."""
+        rng, length, is_slab = self._rng, placement.length, self._rng.random() < 0.5
+
+        def outline(up: float, width: float, height: float) -> Pixels:
+            centre = placement.centre - heading(placement.turn_rad + np.pi / 2) * up * length
+            size = (length * table.aspect * width, length * height)
+            box = cv2.boxPoints((tuple(centre), size, np.degrees(placement.turn_rad)))
+            return np.asarray(cv2.perspectiveTransform(box[None], table.lens), np.int32)
+
+        case = outline(0.14, 1.28, 1.54) if is_slab else outline(rng.uniform(0, 0.05), 1.21, 1.16)
+        plastic, haze = cv2.fillPoly(table.canvas.copy(), [case], (225, 225, 225)), rng.uniform(0.08, 0.45)
+        cv2.addWeighted(table.canvas, 1 - haze, plastic, haze, 0, table.canvas)
+        cv2.polylines(table.canvas, [case], True, colour(rng, 150), pick(rng, [1, 2]), cv2.LINE_AA)
+        if is_slab:
+            cv2.fillPoly(table.canvas, [outline(0.72, 1.1, 0.24)], colour(rng), cv2.LINE_AA)
+            cv2.fillPoly(table.canvas, [outline(0.72, 1, 0.18)], colour(rng, 200), cv2.LINE_AA)
 
     def _scatter_markers(self, table: _Table, card_px: float) -> None:
         rng = self._rng
@@ -142,7 +152,7 @@ class SceneMaker:
             heap = rng.uniform(0, CANVAS_PX, 2)
             spots += [heap + rng.normal(0, card_px * 0.3, 2) for _ in range(rng.integers(2, 14))]
         for spot in spots:
-            wear.drop_marker(rng, self._stock, table.canvas, spot, card_px * rng.uniform(0.15, 0.25))
+            wear.drop_marker(rng, self._stock, table.canvas, spot, card_px * rng.uniform(0.15, 0.28))
         if rng.random() < 0.08:  # Captions burnt into the stream.
             left, top = (int(value) for value in rng.integers(0, CANVAS_PX - 60, 2))
             faces.write(rng, self._stock, table.canvas, (left, top, left + 250, top + 16), 15, (250.0,) * 3)
