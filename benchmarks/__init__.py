@@ -1,1 +1,1 @@
-"""Measurements of speed. Tests never time anything."""
+"""Measurements of accuracy and speed. Tests never time anything."""

@@ -8,8 +8,8 @@ from playwright.async_api import Error, async_playwright, expect
 from overlay_service.bundled import RECORDINGS
 from overlay_service.simulate.script import Deck, Laid, load_script
 from overlay_service.vision.detector import Detector
-from overlay_service.vision.gallery import load_gallery
-from overlay_service.vision.networks import Embedder
+from overlay_service.vision.learning import load_gallery
+from overlay_service.vision.networks import Embedders
 from tests.kit.command import PATIENCE_S, Tablecast
 from tests.kit.film import ASTRO, CARDS, LEADER, OREOL, film, save_picture, table_picture
 
@@ -29,13 +29,13 @@ def detector():
 
 
 @pytest.fixture(scope="session")
-def embedder():
-    return Embedder(threads=1)
+def embedders():
+    return Embedders(threads=1)
 
 
 @pytest.fixture(scope="session")
-def gallery(embedder, tmp_path_factory):
-    return load_gallery(CARDS, tmp_path_factory.mktemp("data"), embedder)
+def gallery(embedders, tmp_path_factory):
+    return load_gallery(CARDS, tmp_path_factory.mktemp("data"), embedders)
 
 
 @pytest.fixture(scope="session")

@@ -1,10 +1,16 @@
 import math
 import shutil
+from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from overlay_service.vision.gallery import load_gallery
+from overlay_service.vision.description import unit_rows
+from overlay_service.vision.index import SHORTLIST, Index
+from overlay_service.vision.learning import load_gallery
+from overlay_service.vision.matcher import Matcher
+from overlay_service.vision.still import read_still
 from tests.kit.film import CARDS
 
 
@@ -16,31 +22,31 @@ def cards(tmp_path):
     return tmp_path / "cards"
 
 
-def newly_embedded(cards, embedder):
+def newly_embedded(cards, embedders):
     shown = []
-    load_gallery(cards, cards.parent / "data", embedder, lambda new: shown.extend(new) or new)
+    load_gallery(cards, cards.parent / "data", embedders, lambda new: shown.extend(new) or new)
     return sorted(printing.name for printing in shown)
 
 
-def test_only_new_and_changed_pictures_are_embedded(cards, embedder):
-    assert len(newly_embedded(cards, embedder)) == 3
-    assert newly_embedded(cards, embedder) == []
+def test_only_new_and_changed_pictures_are_embedded(cards, embedders):
+    assert len(newly_embedded(cards, embedders)) == 3
+    assert newly_embedded(cards, embedders) == []
     (cards / "fire-astro.webp").rename(cards / "renamed.webp")
     shutil.copy(CARDS / "monkey-slap.webp", cards)
     shutil.copy(CARDS / "bomber-osvak.webp", cards / "sprinting-oreol.webp")
-    assert newly_embedded(cards, embedder) == ["monkey-slap", "sprinting-oreol"]
+    assert newly_embedded(cards, embedders) == ["monkey-slap", "sprinting-oreol"]
 
 
-def test_another_model_embeds_everything_again(cards, embedder, monkeypatch):
-    newly_embedded(cards, embedder)
-    monkeypatch.setattr(embedder, "digest", "a later model")
-    assert len(newly_embedded(cards, embedder)) == 3
+def test_another_model_embeds_everything_again(cards, embedders, monkeypatch):
+    newly_embedded(cards, embedders)
+    monkeypatch.setattr(embedders, "digest", "a later model")
+    assert len(newly_embedded(cards, embedders)) == 3
 
 
-def test_a_damaged_cache_costs_only_time(cards, embedder, caplog):
-    newly_embedded(cards, embedder)
-    (cards.parent / "data" / "cache" / "embeddings-v1.sqlite").write_text("not a database" * 99)
-    assert len(newly_embedded(cards, embedder)) == 3
+def test_a_damaged_cache_costs_only_time(cards, embedders, caplog):
+    (cards.parent / "data" / "cache").mkdir(parents=True)
+    (cards.parent / "data" / "cache" / "embeddings-v2.sqlite").write_text("not a database" * 99)
+    assert len(newly_embedded(cards, embedders)) == 3
     assert "without the cache" in caplog.text
 
 
@@ -81,18 +87,47 @@ def test_mixed_sizes_formats_transparency_landscape_and_accents_work_alike(table
 
 
 @pytest.mark.parametrize("name", ["fire-astro (1).jpg", "fire-astro - Copy.jpg", "fire-astro copy 2.jpg"])
-def test_a_second_download_of_a_picture_is_no_rival(cards, embedder, name):
+def test_a_second_download_of_a_picture_is_no_rival(cards, embedders, name):
     Image.open(cards / "fire-astro.webp").convert("RGB").save(cards / name)
     shutil.copy(CARDS / "monkey-slap.webp", cards / "fire-astro (2).webp")
-    names = {printing.name for printing in load_gallery(cards, cards.parent / "data", embedder).printings.values()}
+    names = {printing.name for printing in load_gallery(cards, cards.parent / "data", embedders).printings.values()}
     assert {name for name in names if "astro" in name} == {"fire-astro", "fire-astro (2)"}
 
 
-def test_a_card_folder_that_goes_away_is_one_warning_and_works_when_it_is_back(cards, embedder, caplog):
-    gallery = load_gallery(cards, cards.parent / "data", embedder)
+def test_cards_are_still_named_when_their_folder_goes_away(cards, detector, embedders, small_table):
+    gallery = load_gallery(cards, cards.parent / "data", embedders)
+    cards.rename(cards.with_name("away"))
+    assert sum(bool(seen.identity) for seen in read_still(small_table, detector, Matcher(gallery))) == 3
+
+
+def test_without_a_cache_a_folder_that_goes_away_is_one_warning_and_works_when_it_is_back(cards, embedders, caplog):
+    gallery = load_gallery(cards, cards / "fire-astro.webp" / "data", embedders)
+    caplog.clear()
     away = cards.rename(cards.with_name("away"))
-    assert [gallery.reference(index) for index in range(3)] == [None] * 3
+    assert [gallery.reference(row) for row in range(6)] == [None] * 6
     assert (len(caplog.records), gallery.failing) == (1, True)
     away.rename(cards)
-    assert gallery.reference(0).printing.path.parent == cards
+    assert gallery.reference(0).identity.name == gallery.name(0)
     assert not gallery.failing
+
+
+def test_a_folder_given_by_a_relative_path_is_cached_too(cards, embedders, monkeypatch):
+    monkeypatch.chdir(cards)
+    assert len(load_gallery(Path(), cards.parent / "data", embedders).printings) == 3
+    assert newly_embedded(cards, embedders) == []
+
+
+@pytest.mark.parametrize("rows", [5, 9000], ids=["fewer than a shortlist", "many"])
+def test_the_index_finds_exactly_the_nearest(rows):
+    packed = np.random.default_rng(rows).integers(-127, 128, (rows, 96), np.int8)
+    vectors = unit_rows(packed)
+    for query, found in zip(vectors[-3:], Index(packed).nearest(vectors[-3:]), strict=True):
+        assert set(found) == set(np.argsort(-vectors @ query)[:SHORTLIST])
+
+
+def test_an_index_in_fewer_dimensions_still_finds_a_blurred_card():
+    chance = np.random.default_rng(0)
+    packed = chance.integers(-127, 128, (9000, 256), np.int8)
+    blurred = unit_rows(packed[:20] + chance.normal(0, 60, (20, 256)))
+    shortlists = Index(packed, most_values=9000 * 64).nearest(blurred)
+    assert all(row in found for row, found in enumerate(shortlists))

@@ -12,9 +12,9 @@ from overlay_service import geometry
 from overlay_service.bundled import MODELS
 from overlay_service.pictures import read_picture
 from overlay_service.simulate.script import Laid
-from overlay_service.vision.gallery import load_gallery
+from overlay_service.vision.learning import load_gallery
 from overlay_service.vision.matcher import Matcher
-from overlay_service.vision.reader import read_still
+from overlay_service.vision.still import read_still
 from tests.kit.film import ASTRO, CARDS, EXPLOSION, LEADER, OREOL, save_picture, table_picture
 
 
@@ -42,11 +42,11 @@ def test_an_empty_picture_of_any_shape_holds_no_cards(detector, gallery, shape):
 
 
 @pytest.mark.parametrize("others", [1, 11], ids=["one other card", "the rest of the set"])
-def test_a_card_that_is_not_in_the_folder_stays_unnamed(small_table, detector, embedder, tmp_path, others):
+def test_a_card_that_is_not_in_the_folder_stays_unnamed(small_table, detector, embedders, tmp_path, others):
     on_table = ("fire-astro", "sprinting-oreol", "bongar-the-recruiter")
     for path in [path for path in sorted(CARDS.glob("*.webp")) if path.stem not in on_table][:others]:
         shutil.copy(path, tmp_path)
-    sightings = read_still(small_table, detector, Matcher(load_gallery(tmp_path, tmp_path / ".data", embedder)))
+    sightings = read_still(small_table, detector, Matcher(load_gallery(tmp_path, tmp_path / ".data", embedders)))
     assert sum(seen.face_up for seen in sightings) >= 3
     assert not any(seen.identity for seen in sightings)
 

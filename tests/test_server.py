@@ -86,7 +86,8 @@ async def test_a_failing_recogniser_is_reported_and_recovers(client, table, monk
         broken.setattr(table, "step", lambda frame: 1 / 0)
         await until(client, "/healthz", lambda health: health["recogniser"] == "failing")
     await until(client, "/api/state", lambda state: names(state) == NAMES)
-    assert (await (await client.get("/healthz")).json())["status"] == "ok"
+    health = await (await client.get("/healthz")).json()
+    assert (health["status"], health["provider"]) == ("ok", "cpu")
 
 
 @pytest.mark.parametrize(

@@ -5,27 +5,9 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from overlay_service.capture.frame import Frame
-from overlay_service.match.state import Side, new_match
 from overlay_service.simulate.script import Laid
-from overlay_service.table.pipeline import Table
-from overlay_service.tracking.events import TableEvent
 from tests.kit.film import ASTRO, LEADER, OREOL, table_picture
-
-
-class Watch:
-    def __init__(self, detector, gallery):
-        self.table, self._t = Table(detector, gallery, new_match(Side.BOTTOM, Side.TOP)), 0
-
-    def show(self, picture, seconds):
-        events = []
-        for _ in range(round(seconds * 10)):
-            self._t += 0.1
-            events += self.table.step(Frame(self._t, picture))
-        return [event for event in events if isinstance(event, TableEvent)]
-
-    def cards(self):
-        return {card.instance: (card.card, card.corners) for card in self.table.view().cards if card.card}
+from tests.kit.watch import Watch
 
 
 def test_a_change_of_resolution_or_exposure_keeps_every_card(small_table, detector, gallery):

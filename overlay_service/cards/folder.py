@@ -5,6 +5,7 @@ import os
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from overlay_service.cards.sheet import Row, read_sheet
 from overlay_service.errors import InputError
@@ -19,25 +20,38 @@ _UNREAD_SUFFIXES = frozenset({".heic", ".heif", ".pdf", ".psd", ".svg"})
 class Printing:
     """One picture of one face of a card."""
 
-    path: Path
+    file: str  # As text, because making 100,000 Path objects takes seconds.
     card: str
     name: str
     face: str = ""
     text: str = ""
+
+    @property
+    def path(self) -> Path:
+        return Path(self.file)
+
+
+class _File(NamedTuple):
+    within: str  # The path from the card folder.
+    name: str
+    stem: str
+    suffix: str
 
 
 def _is_litter(name: str) -> bool:
     return name.startswith(".") or name in ("__MACOSX", "@eaDir")
 
 
-def _files_in(folder: Path) -> list[Path]:
-    found: list[Path] = []
+def _files_in(folder: Path) -> list[_File]:
+    found: list[_File] = []
     visited = set()
     for parent, folders, files in os.walk(folder, followlinks=True):
-        real = Path(parent).resolve()
+        real, within = Path(parent).resolve(), "".join(part + os.sep for part in Path(parent).relative_to(folder).parts)
         folders[:] = [] if real in visited else sorted(name for name in folders if not _is_litter(name))
-        if real not in visited:
-            found += [Path(parent, name) for name in sorted(files) if not _is_litter(name)]
+        for name in () if real in visited else sorted(files):
+            stem, _, suffix = name.rpartition(".")
+            if stem and not _is_litter(name):
+                found.append(_File(within + name, name, stem, "." + suffix.lower()))
         visited.add(real)
     return found
 
@@ -47,20 +61,20 @@ def _spelling(path: str) -> str:
     return unicodedata.normalize("NFC", path).replace("\\", "/").removeprefix("./").casefold()
 
 
-def _stem(path: Path) -> str:
-    return unicodedata.normalize("NFC", os.fsencode(path.stem).decode(errors="replace"))
+def _readable(stem: str) -> str:
+    return stem if stem.isascii() else unicodedata.normalize("NFC", os.fsencode(stem).decode(errors="replace"))
 
 
-def _described(folder: Path, pictures: list[Path], sheet: Path) -> dict[Path, Row]:
+def _described(pictures: list[_File], sheet: Path) -> dict[str, Row]:
     rows = {_spelling(row.file): row for row in read_sheet(sheet)}
     described = {}
-    for path in pictures:
-        for spelling in (path.relative_to(folder).as_posix(), path.name, path.stem):
+    for file in pictures:
+        for spelling in (file.within, file.name, file.stem):
             if row := rows.get(_spelling(spelling)):
-                described[path] = row
+                described[file.within] = row
                 break
-    used = set(described.values())
-    if unused := [row.file for row in rows.values() if row not in used]:
+    used = {row.file for row in described.values()}
+    if unused := [row.file for row in rows.values() if row.file not in used]:
         log.warning("%s lists %d file(s) that are not in the folder, such as %s.", sheet, len(unused), unused[0])
     return described
 
@@ -71,15 +85,15 @@ def read_card_folder(folder: Path) -> list[Printing]:
     if not folder.is_dir():
         raise InputError(f"{folder} is a file. Give --cards a folder of card pictures; unpack an archive first.")
     files = _files_in(folder)
-    pictures = [path for path in files if path.suffix.lower() in PICTURE_SUFFIXES]
+    pictures = [file for file in files if file.suffix in PICTURE_SUFFIXES]
     if not pictures:
         raise InputError(f"The card folder {folder} has no pictures. Put a JPEG, PNG or WebP of each card in it.")
-    if unread := [path for path in files if path.suffix.lower() in _UNREAD_SUFFIXES]:
+    if unread := [folder / file.within for file in files if file.suffix in _UNREAD_SUFFIXES]:
         log.warning("Skipped %d file(s) such as %s. Save them as JPEG, PNG or WebP.", len(unread), unread[0])
-    sheet = next((path for path in files if path.parent == folder and path.name.lower() == "cards.csv"), None)
-    described = _described(folder, pictures, sheet) if sheet else {}
-    printings = []
-    for path in pictures:
-        row = described.get(path, Row(path.name))
-        printings.append(Printing(path, row.id or _stem(path), row.name or _stem(path), row.face, row.text))
+    sheet = next((folder / file.name for file in files if file.within.lower() == "cards.csv"), None)
+    described = _described(pictures, sheet) if sheet else {}
+    printings, unlisted, prefix = [], Row(""), str(folder / "_")[:-1]
+    for file in pictures:
+        row, stem = described.get(file.within, unlisted), _readable(file.stem)
+        printings.append(Printing(prefix + file.within, row.id or stem, row.name or stem, row.face, row.text))
     return printings

@@ -3,6 +3,7 @@
 import csv
 import io
 import logging
+import re
 import unicodedata
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -15,6 +16,7 @@ log = logging.getLogger(__name__)
 
 MAX_SHEET_MB = 100
 _HEADER_WITHIN_ROWS = 20
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _OTHER_ENCODINGS = ["utf_16", "cp1252", "cp932", "gb18030", "cp1251"]
 
 
@@ -48,7 +50,7 @@ def _text_of(path: Path) -> str:
 
 def _plain(name: str) -> str:
     """Pasted names bring hard spaces and control characters, which would make two names of one."""
-    return " ".join("".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in name).split())
+    return " ".join(_CONTROLS.sub(" ", name).split())
 
 
 def _rows_after_header(path: Path, text: str, delimiter: str) -> list[Row] | None:

@@ -1,5 +1,6 @@
 """`tablecast analyse`."""
 
+import itertools
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,7 @@ from overlay_service.cli.common import (
     Cards,
     Data,
     GameId,
+    ProviderOption,
     Threads,
     card_fields,
     card_folder,
@@ -19,12 +21,14 @@ from overlay_service.cli.common import (
     load_recogniser,
     print_json,
 )
+from overlay_service.cli.table_options import AreaOption, CardSizeOption, TableOptions, TiltOption
 from overlay_service.errors import InputError
 from overlay_service.match.state import Side, new_match
 from overlay_service.pictures import PICTURE_SUFFIXES
 from overlay_service.table.pipeline import Table
 from overlay_service.tracking.events import Change, TableEvent
 from overlay_service.vision.calibration import Calibration
+from overlay_service.vision.providers import Provider
 
 _UNREPORTED = (Change.LIFTED, Change.ADJUSTED)
 
@@ -36,13 +40,20 @@ def analyse(
     as_json: AsJson = False,
     threads: Threads = 1,
     data: Data = None,
+    provider: ProviderOption = Provider.CPU,
+    card_size: CardSizeOption = None,
+    tilt: TiltOption = None,
+    area: AreaOption = None,
 ) -> None:
     """List what happens to the cards in a video, as fast as it can be read."""
     if video.suffix.lower() in PICTURE_SUFFIXES - {".gif"}:
         raise InputError(f"{video} is a picture. Use `scan` for pictures, and `analyse` for videos.")
     folder, recording = card_folder(cards, game), VideoFile(video)
-    table = Table(*load_recogniser(folder, data, threads), new_match(Side.BOTTOM, Side.TOP))
-    for frame in recording.frames():
+    frames = recording.frames()
+    first = next(frames)
+    given = TableOptions.read(card_size, tilt, area).setup(first.picture)
+    table = Table(*load_recogniser(folder, data, threads, provider), new_match(Side.BOTTOM, Side.TOP), given)
+    for frame in itertools.chain([first], frames):
         for event in table.step(frame):
             if isinstance(event, TableEvent) and event.change not in _UNREPORTED and table.state.calibration:
                 _report(event, table.state.calibration, as_json)

@@ -1,11 +1,13 @@
 """The options and the set-up that the commands share."""
 
 import json
+import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 import cv2
+import numpy as np
 import platformdirs
 import typer
 from rich.console import Console
@@ -16,14 +18,19 @@ from overlay_service.errors import InputError
 from overlay_service.games.registry import find_game
 from overlay_service.geometry import Quad, from_own_top_left, to_corners
 from overlay_service.vision.detector import Detector
-from overlay_service.vision.gallery import Gallery, load_gallery
-from overlay_service.vision.networks import Embedder
+from overlay_service.vision.gallery import Gallery
+from overlay_service.vision.learning import load_gallery
+from overlay_service.vision.networks import CROP_HEIGHT, CROP_WIDTH, Embedders
+from overlay_service.vision.providers import Provider, working_provider
 from overlay_service.vision.sighting import Identity
 
 Cards = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder of card pictures.")]
 GameId = Annotated[str, typer.Option("--game", metavar="GAME", help="generic, or aeternum, which brings its cards.")]
 Data = Annotated[Path | None, typer.Option(metavar="DIR", help="Where Tablecast keeps its own files.")]
 Threads = Annotated[int, typer.Option(min=1, max=64, metavar="N", help="Processor threads for recognition.")]
+ProviderOption = Annotated[
+    Provider, typer.Option("--provider", case_sensitive=False, help="The processor that runs the models.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON lines and nothing else.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The port to serve on; 0 picks a free one.")]
 NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")]
@@ -42,10 +49,28 @@ def _progress(new: Sequence[Printing]) -> Iterable[Printing]:
     return track(new, f"Learning {len(new)} card picture(s)", console=Console(stderr=True))
 
 
-def load_recogniser(folder: Path, data: Path | None, threads: int) -> tuple[Detector, Gallery]:
+def data_folder(data: Path | None) -> Path:
+    return data.expanduser() if data else platformdirs.user_data_path("tablecast", appauthor=False)
+
+
+def _rehearse(provider: Provider) -> Provider:
+    blank = np.zeros((CROP_HEIGHT, CROP_WIDTH, 3), np.uint8)
+    detector, embedders = Detector(1, provider), Embedders(1, provider)
+    detector.votes(blank)
+    embedders.coarse.embed([blank])
+    embedders.fine.embed([blank])
+    ran = {network.provider for network in (detector, embedders.coarse, embedders.fine)}
+    return provider if ran == {provider} else Provider.CPU
+
+
+def load_recogniser(
+    folder: Path, data: Path | None, threads: int, wanted: Provider = Provider.CPU
+) -> tuple[Detector, Gallery]:
     cv2.setNumThreads(threads)
-    data_dir = data.expanduser() if data else platformdirs.user_data_path("tablecast", appauthor=False)
-    return Detector(threads), load_gallery(folder, data_dir, Embedder(threads), _progress)
+    provider = working_provider(wanted, _rehearse)
+    if provider is not Provider.CPU:
+        print(f"Recognition runs on the {provider} provider.", file=sys.stderr)
+    return Detector(threads, provider), load_gallery(folder, data_folder(data), Embedders(threads, provider), _progress)
 
 
 def card_fields(quad_px: Quad, face_up: bool, identity: Identity | None, confidence: float) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from overlay_service.bundled import RECORDINGS
+from overlay_service.capture.feed import Feed
 from overlay_service.capture.source import Pictures
 from overlay_service.cli.common import DEFAULT_PORT, Data, NoBrowser, Port, load_recogniser
 from overlay_service.cli.serve import serve
@@ -17,6 +18,7 @@ from overlay_service.match.state import Side, new_match
 from overlay_service.server.listen import listen
 from overlay_service.simulate.camera import SimulatedCamera
 from overlay_service.simulate.script import load_script
+from overlay_service.table.live import LiveTable
 from overlay_service.table.pipeline import Table
 
 _FRAME_S = 1 / 25
@@ -51,6 +53,10 @@ def demo(
     game = game.strip().lower()
     if game not in demos:
         raise InputError(f"There is no demo of '{game}'. Choose one of: {', '.join(demos)}.")
-    with listen(port) as listener, tempfile.TemporaryDirectory(prefix="tablecast-") as throwaway:
+    with (
+        listen(port) as listener,
+        tempfile.TemporaryDirectory(prefix="tablecast-", ignore_cleanup_errors=True) as throwaway,
+    ):
         table = Table(*load_recogniser(demos[game], data or Path(throwaway), 1), new_match(Side.BOTTOM, Side.TOP))
-        serve(table, _SimulatedSource(RECORDINGS / f"{game}.json", demos[game]), listener, not no_browser)
+        feed = Feed(_SimulatedSource(RECORDINGS / f"{game}.json", demos[game]))
+        serve(LiveTable(table, feed), listener, not no_browser)

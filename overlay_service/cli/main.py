@@ -8,13 +8,14 @@ from typing import Annotated
 import typer
 
 from overlay_service.cli.analyse import analyse
+from overlay_service.cli.bench import bench
 from overlay_service.cli.demo import demo
 from overlay_service.cli.run import run
 from overlay_service.cli.scan import scan
 from overlay_service.errors import InputError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (demo, run, scan, analyse):
+for command in (demo, run, scan, analyse, bench):
     app.command()(command)
 
 

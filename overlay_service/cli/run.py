@@ -1,11 +1,14 @@
 """`tablecast run`."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from overlay_service.capture.choose import choose_source
+from overlay_service.capture.feed import Feed
+from overlay_service.capture.files import Still, VideoFile
 from overlay_service.cli.common import (
     DEFAULT_PORT,
     Cards,
@@ -13,14 +16,20 @@ from overlay_service.cli.common import (
     GameId,
     NoBrowser,
     Port,
+    ProviderOption,
     Threads,
     card_folder,
+    data_folder,
     load_recogniser,
 )
 from overlay_service.cli.serve import serve
+from overlay_service.cli.table_options import AreaOption, CardSizeOption, TableOptions, TiltOption, as_options
 from overlay_service.match.state import Side, new_match
 from overlay_service.server.listen import listen
+from overlay_service.table.live import LiveTable
+from overlay_service.table.memory import TableMemory
 from overlay_service.table.pipeline import Table
+from overlay_service.vision.providers import Provider
 
 
 class Seats(StrEnum):
@@ -43,9 +52,21 @@ def run(
     no_browser: NoBrowser = False,
     threads: Threads = 1,
     data: Data = None,
+    provider: ProviderOption = Provider.CPU,
+    card_size: CardSizeOption = None,
+    tilt: TiltOption = None,
+    area: AreaOption = None,
 ) -> None:
     """Follow a live table and serve its overlay."""
     folder, chosen = card_folder(cards, game), choose_source(source, loop)
+    options, file = TableOptions.read(card_size, tilt, area), Path(source).expanduser()
+    is_file = isinstance(chosen, Still | VideoFile)
+    key = str(file.resolve()) if is_file else chosen.name + source.partition("?")[2]  # Never a password.
     with listen(port) as listener:
-        table = Table(*load_recogniser(folder, data, threads), new_match(*map(Side, seats.split("-"))))
-        serve(table, chosen, listener, open_browser=not no_browser)
+        recogniser = load_recogniser(folder, data, threads, provider)
+        feed, memory = Feed(chosen), TableMemory(data_folder(data), key, chosen.name)
+        memory.set_by_hand(options.setup(feed.newest.picture, memory.by_hand))
+        if by_hand := as_options(memory.by_hand, feed.newest.picture):
+            print(f"Set by hand, and remembered for this source: {' '.join(by_hand)}. Give auto to undo any of them.")
+        table = Table(*recogniser, new_match(*map(Side, seats.split("-"))), memory.by_hand, memory.found)
+        serve(LiveTable(table, feed, memory), listener, open_browser=not no_browser)

@@ -15,6 +15,7 @@ from overlay_service.cli.common import (
     Cards,
     Data,
     GameId,
+    ProviderOption,
     Threads,
     card_fields,
     card_folder,
@@ -22,10 +23,12 @@ from overlay_service.cli.common import (
     load_recogniser,
     print_json,
 )
+from overlay_service.cli.table_options import AreaOption, CardSizeOption, TableOptions, TiltOption
 from overlay_service.errors import InputError
 from overlay_service.pictures import PICTURE_SUFFIXES, open_picture, read_picture
 from overlay_service.vision.matcher import Matcher
-from overlay_service.vision.reader import covering_card, read_still
+from overlay_service.vision.providers import Provider
+from overlay_service.vision.still import covering_card, read_still
 
 
 def scan(
@@ -38,18 +41,25 @@ def scan(
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Draw each result into this folder.")] = None,
     threads: Threads = 1,
     data: Data = None,
+    provider: ProviderOption = Provider.CPU,
+    card_size: CardSizeOption = None,
+    tilt: TiltOption = None,
+    area: AreaOption = None,
 ) -> None:
     """Find and name the cards in still pictures."""
-    folder = card_folder(cards, game)
+    folder, options = card_folder(cards, game), TableOptions.read(card_size, tilt, area)
     pictures = [name for given in pictures for name in _pictures_meant_by(given)]
-    for name in pictures:
-        open_picture(Path(name), enough_px=1)  # A bad picture is refused before any work or output.
+    for name in pictures:  # A bad picture, or an option that does not suit one, is refused before any work or output.
+        if options.card_size or options.area or options.tilt:
+            options.setup(read_picture(Path(name)))
+        else:
+            open_picture(Path(name), enough_px=1)
     drawings = Drawings(out) if out else None
-    detector, gallery = load_recogniser(folder, data, threads)
+    detector, gallery = load_recogniser(folder, data, threads, provider)
     matcher = Matcher(gallery)
     for name in pictures:
         picture = read_picture(Path(name))
-        sightings = read_still(picture, detector, matcher)
+        sightings = read_still(picture, detector, matcher, options.setup(picture))
         found = [
             card_fields(seen.outline, seen.face_up, seen.identity, seen.reading.confidence if seen.reading else 0)
             | {"under": covering_card(sightings, index)}

@@ -6,15 +6,13 @@ import webbrowser
 
 from aiohttp import web
 
-from overlay_service.capture.feed import Feed
-from overlay_service.capture.source import Source
 from overlay_service.server.app import create_app
 from overlay_service.server.listen import HOST
 from overlay_service.table.live import LiveTable
-from overlay_service.table.pipeline import Table
 
 _WELCOME = """
 Tablecast is watching the {source} ({width}x{height}) and knows {cards} card picture(s).
+Recognition runs on the {provider} provider.
 
   Camera with overlay   {address}/overlay?camera=1
   Overlay alone         {address}/overlay
@@ -27,18 +25,17 @@ paste the second address instead and lay the browser source exactly over the cam
 The players sit at the {sides} of the picture (`run --seats` changes that). Press Ctrl-C to stop."""
 
 
-def serve(table: Table, source: Source, listener: socket.socket, open_browser: bool) -> None:
-    feed = Feed(source)
+def serve(live: LiveTable, listener: socket.socket, open_browser: bool) -> None:
+    table, feed = live.table, live.feed
     address = f"http://{HOST}:{listener.getsockname()[1]}"
     height, width = feed.newest.picture.shape[:2]
 
     def welcome(_: str) -> None:
         cards = len(table.gallery.printings)
         sides = " and ".join(player.side for player in table.state.players)
-        print(
-            _WELCOME.format(source=source.name, width=width, height=height, cards=cards, address=address, sides=sides)
-        )
+        camera = {"source": feed.source.name, "width": width, "height": height}
+        print(_WELCOME.format(**camera, cards=cards, provider=table.provider, address=address, sides=sides))
         if open_browser:  # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=(f"{address}/overlay?camera=1",), daemon=True).start()
 
-    web.run_app(create_app(LiveTable(table, feed)), sock=listener, print=welcome, access_log=None, shutdown_timeout=2)
+    web.run_app(create_app(live), sock=listener, print=welcome, access_log=None, shutdown_timeout=2)

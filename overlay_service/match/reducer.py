@@ -18,17 +18,20 @@ def reduce(state: MatchState, event: Event) -> MatchState:
 
 
 def _calibrate(state: MatchState, event: Calibrated) -> MatchState:
-    stretch = state.calibration.stretch_to(event.calibration) if state.calibration else 1
+    carry = state.calibration.carry_to(event.calibration) if state.calibration else None
+    if carry is None:
+        return replace(state, calibration=event.calibration)
 
-    def stretched(card: TableCard) -> TableCard:
-        return replace(card, corners=geometry.to_corners(np.array(card.corners) * stretch))
+    def carried(card: TableCard) -> TableCard:
+        return replace(card, corners=geometry.to_corners(geometry.projected(np.array(card.corners), carry), None))
 
-    cards = {instance: replace(known, card=stretched(known.card)) for instance, known in state.cards.items()}
+    cards = {instance: replace(known, card=carried(known.card)) for instance, known in state.cards.items()}
     return replace(state, calibration=event.calibration, cards=cards)
 
 
 def _nearest_player(state: MatchState, card: TableCard) -> int:
-    across, down = geometry.centre(np.array(card.corners)) / (state.calibration.table_size if state.calibration else 1)
+    area = state.calibration.table_area if state.calibration else np.array([(0, 0), (1, 1)])
+    across, down = (geometry.centre(np.array(card.corners)) - area.min(axis=0)) / np.ptp(area, axis=0)
     away = {Side.BOTTOM: 1 - down, Side.TOP: down, Side.LEFT: across, Side.RIGHT: 1 - across}
     return min(range(len(state.players)), key=lambda player: away[state.players[player].side])
 

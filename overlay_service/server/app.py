@@ -47,13 +47,16 @@ async def state(request: web.Request) -> web.StreamResponse:
 
 @routes.get("/api/images/{image}")
 async def card_image(request: web.Request) -> web.StreamResponse:
-    printing = request.app[LIVE].table.gallery.printings.get(request.match_info["image"])
+    gallery = request.app[LIVE].table.gallery
+    printing = gallery.printings.get(request.match_info["image"])
     if printing is None:
         raise web.HTTPNotFound(text="There is no such card picture.")
     try:
         picture = await asyncio.to_thread(card_webp, printing.path)
-    except InputError:
+    except InputError as error:
+        gallery.report_unreadable(error)
         raise web.HTTPNotFound(text="That card's picture can no longer be read.") from None
+    gallery.failing = False
     return web.Response(body=picture, content_type="image/webp", headers={"Cache-Control": "max-age=86400"})
 
 
@@ -64,7 +67,7 @@ async def health(request: web.Request) -> web.StreamResponse:
     failing = live.failing or live.table.gallery.failing
     well = source == FeedStatus.LIVE and not failing
     report = {"status": "ok" if well else "degraded", "source": source, "recogniser": "failing" if failing else "ok"}
-    return web.json_response(report)
+    return web.json_response(report | {"provider": live.table.provider})
 
 
 @routes.get("/ws")

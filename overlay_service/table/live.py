@@ -6,14 +6,16 @@ from collections.abc import Callable
 
 from overlay_service.capture.feed import Feed
 from overlay_service.match.view import View
+from overlay_service.table.memory import TableMemory
 from overlay_service.table.pipeline import Table
+from overlay_service.tracking.events import Calibrated
 
 log = logging.getLogger(__name__)
 
 
 class LiveTable:
-    def __init__(self, table: Table, feed: Feed) -> None:
-        self.table, self.feed = table, feed
+    def __init__(self, table: Table, feed: Feed, memory: TableMemory | None = None) -> None:
+        self.table, self.feed, self._memory = table, feed, memory
         self.failing = False
         self._stopping = threading.Event()
         self._thread: threading.Thread | None = None
@@ -38,8 +40,10 @@ class LiveTable:
                 continue
             frame = newer
             try:
-                if self.table.step(frame):
+                if events := self.table.step(frame):
                     publish(self.table.view())
+                if self._memory and events and isinstance(events[0], Calibrated):
+                    self._memory.note(events[0].calibration)
                 self.failing = False
             except Exception:  # The show goes on with the last good state.
                 if not self.failing:

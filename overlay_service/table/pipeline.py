@@ -13,21 +13,35 @@ from overlay_service.tracking.tracker import Tracker
 from overlay_service.vision.detector import Detector
 from overlay_service.vision.gallery import Gallery
 from overlay_service.vision.matcher import Matcher
+from overlay_service.vision.providers import Provider
+from overlay_service.vision.setup import UNKNOWN, Setup
 from overlay_service.vision.watcher import Watcher
 
 LOOK_EVERY_S = 0.075  # Ten to thirteen looks a second: enough for a card's rest to be seen three times.
 
 
 class Table:
-    def __init__(self, detector: Detector, gallery: Gallery, state: MatchState) -> None:
-        self.gallery = gallery
+    def __init__(
+        self,
+        detector: Detector,
+        gallery: Gallery,
+        state: MatchState,
+        given: Setup = UNKNOWN,
+        remembered: Setup = UNKNOWN,
+    ) -> None:
+        self.gallery, self._detector = gallery, detector
         self.state = state
         self.blank = False
         self._signal = SignalCheck()
         self._match_id = uuid.uuid4().hex
-        self._watcher = Watcher(detector, Matcher(gallery))
+        self._watcher = Watcher(detector, Matcher(gallery), given, remembered)
         self._tracker = Tracker()
         self._looked_at = -math.inf
+
+    @property
+    def provider(self) -> Provider:
+        """Asked each time, because onnxruntime goes over to the CPU if a graphics card fails."""
+        return self._detector.provider
 
     def step(self, frame: Frame) -> list[Event]:
         if frame.t - self._looked_at < LOOK_EVERY_S:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from overlay_service import geometry
-from overlay_service.geometry import Quad
+from overlay_service.geometry import Grid
 from overlay_service.tracking.patience import Patience
 from overlay_service.vision.sighting import Sighting
 from overlay_service.vision.surface import Surface
@@ -12,7 +12,7 @@ from overlay_service.vision.surface import Surface
 @dataclass(eq=False, slots=True)
 class Newcomer:
     sighting: Sighting
-    resting_at: Quad
+    resting_as: Sighting
     first_seen: float
     resting_since: float
     last_seen: float
@@ -21,17 +21,28 @@ class Newcomer:
 
     @classmethod
     def begin(cls, sighting: Sighting, t: float) -> "Newcomer":
-        return cls(sighting, sighting.quad, t, t, t, int(bool(sighting.reading)), int(bool(sighting.identity)))
+        return cls(sighting, sighting, t, t, t, int(bool(sighting.reading)), int(bool(sighting.identity)))
+
+    def carry(self, homography: Grid) -> None:
+        def carried(sighting: Sighting) -> Sighting:
+            fitted = None if sighting.fitted is None else geometry.projected(sighting.fitted, homography)
+            return replace(sighting, quad=geometry.projected(sighting.quad, homography), fitted=fitted)
+
+        self.sighting, self.resting_as = carried(self.sighting), carried(self.resting_as)
 
     def follow(self, sighting: Sighting, t: float, patience: Patience) -> None:
-        before = self.sighting
+        before, rested = self.sighting, self.resting_as
         # A fitted outline is far steadier than the detector's, so it has the last word.
-        steady = geometry.distance(before.outline, sighting.outline) < patience.still / 2 and before.identity
-        drift = max(
-            geometry.distance(self.resting_at, sighting.quad), geometry.skew(self.resting_at, sighting.quad) / 2
+        then, now = (
+            (rested.outline, sighting.outline)
+            if rested.identity and sighting.identity
+            else (rested.quad, sighting.quad)
         )
-        if drift > patience.still and not steady:
-            self.resting_at, self.resting_since = sighting.quad, t
+        drift = max(geometry.distance(then, now), geometry.skew(then, now) / 2)
+        if drift > patience.still * (0.3 if sighting.raised else 1):
+            self.resting_as, self.resting_since = sighting, t
+        elif sighting.identity and not rested.identity:
+            self.resting_as = sighting
         self.readings += bool(sighting.reading)
         if not sighting.reading and before.reading and not before.identity:
             # The last reading stands: it knows a pictured back, and what a smeared card resembles.
@@ -44,14 +55,17 @@ class Newcomer:
 
     def is_at_rest(self, surface: Surface, t: float, patience: Patience) -> bool:
         sighting, rested = self.sighting, t - self.resting_since
-        touched = surface.arms_at(geometry.spots_on(geometry.grown(sighting.quad, 1.1), 8, 6)).mean() > 0.06
-        if self.last_seen != t:
+        if self.last_seen != t or rested < patience.rest_s or sighting.faint:
             return False
+        touched = surface.arms_at(geometry.spots_on(geometry.grown(sighting.quad, 1.1), 8, 6)).mean() > 0.06
+        if sighting.raised:
+            return not touched and rested >= patience.rest_raised_s
         if sighting.identity:
-            needed = patience.rest_touched_s if touched else patience.rest_s
+            lies_flat = abs(sighting.size - 1) < patience.flat
+            needed = patience.rest_s if not touched else patience.rest_flat_s if lies_flat else patience.rest_touched_s
             return rested >= needed and self.agreeing >= patience.agreeing_readings
         tried = not sighting.face_up or self.readings >= patience.agreeing_readings
-        return tried and not touched and not sighting.faint and rested >= patience.rest_unnamed_s
+        return tried and not touched and rested >= patience.rest_unnamed_s
 
     def wants_reading(self, t: float, patience: Patience) -> bool:
         """Something unnameable that stays under a finger is not worth reading in every frame."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from overlay_service import geometry
 from overlay_service.tracking.newcomer import Newcomer
 from overlay_service.tracking.patience import Patience
 from overlay_service.vision.sighting import Sighting
@@ -26,5 +27,6 @@ class Opening:
         return late and (sighting.faint or not sighting.face_up) and self._sameness(sighting, now) > 0.9
 
     def _sameness(self, sighting: Sighting, now: Observation) -> float:
-        then = self.first.surface.look(sighting.quad * now.calibration.stretch_to(self.first.calibration))
+        carry = now.calibration.carry_to(self.first.calibration)
+        then = self.first.surface.look(sighting.quad if carry is None else geometry.projected(sighting.quad, carry))
         return float(unchanged(then, now.surface.look(sighting.quad)).mean())

@@ -16,6 +16,10 @@ def copies_of(sighting: Sighting, tracks: list[Track]) -> list[Track]:
     return [track for track in tracks if track.identity and track.identity.name == name]
 
 
+def is_uncovered(sighting: Sighting, unseen: list[Track], patience: Patience) -> bool:
+    return any(copy.is_at(sighting.outline, patience) for copy in copies_of(sighting, unseen))
+
+
 def _looks_like(track: Track, sighting: Sighting, surface: Surface) -> bool:
     if track.face_up != sighting.face_up:
         return False

@@ -7,9 +7,13 @@ from dataclasses import dataclass
 class Patience:
     rest_s: float = 0.15  # A card that is still sliding has not been played.
     rest_touched_s: float = 0.5  # A card in the fingers can be held still, but not for long.
+    rest_flat_s: float = 0.25  # Under the fingers, but of just the size that a card on the table has.
+    rest_raised_s: float = 3  # Too large for the table, but stiller than any hand: an oversized card.
     rest_unnamed_s: float = 0.7  # Time for the hand to leave and a name to come.
     agreeing_readings: int = 2  # One frame can be smeared into another card; two in a row rarely are.
     doubt_s: float = 1.2  # How long to wait for an arm to show whether a copy beneath it has moved here.
+    glimpse_s: float = 2.5  # How long a card that was named on the move is expected to turn up under another.
+    held_s: float = 0.5
     blink_s: float = 0.3  # A newcomer may go undetected this long without starting again.
 
     lift_s: float = 0.4  # Counted only while the spot is in plain view, so a resting arm lifts nothing.
@@ -25,6 +29,7 @@ class Patience:
     slow_opening_s: float = 15  # After this, a card that lies as one did in the first picture is taken for a new play.
 
     still: float = 0.035
+    flat: float = 0.035  # Under a camera 75 cm up, a card looks this much longer for each 2.5 cm that it is lifted.
     in_place: float = 0.08
     in_place_rad: float = 0.12
     unnamed_slack: float = 2  # Without a picture to fit, an outline is this much less certain.

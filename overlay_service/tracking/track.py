@@ -37,19 +37,27 @@ class Track:
     presence: Presence = Presence.SEEN
     seen_at: float = 0
     absent_s: float = 0
-    lifted_at: float | None = None
+    lifted: bool = False
     read_at: float = 0
     failed_readings: int = 0
+    sighting: Sighting | None = None  # The last one that showed it.
+    is_in_doubt: bool = True  # Its presence needs judging again, even if the picture round it is as it was.
+    is_stirred: bool = True  # The picture round it has changed since its look was last compared.
     look: Grid = field(init=False)  # When it was last known to be this card.
     look_when_read: Grid = field(init=False)
     surroundings: Grid = field(init=False)
 
     @property
-    def lifted(self) -> bool:
-        return self.lifted_at is not None
+    def place(self) -> complex:
+        return geometry.place(self.anchor)
+
+    @property
+    def may_have_left(self) -> bool:
+        """Its place is under a hand, or shows something that is not yet known to lie on it."""
+        return self.presence is Presence.HIDDEN or (self.presence is Presence.BURIED and self.under is None)
 
     def snapshot(self) -> TableCard:
-        corners = geometry.to_corners(self.quad)
+        corners = geometry.to_corners(self.quad, None)
         return TableCard(self.instance, corners, self.face_up, self.identity, self.confidence, self.under)
 
     def remember(self, surface: Surface, t: float) -> None:
@@ -94,6 +102,9 @@ class Track:
 
     def confirm(self, sighting: Sighting, surface: Surface, t: float) -> None:
         self.presence, self.absent_s, self.seen_at = Presence.SEEN, 0, t
+        if sighting is self.sighting:
+            return
+        self.sighting, self.is_in_doubt = sighting, True
         if sighting.identity or (not self.identity and (sighting.reading or not sighting.face_up)):
             self.remember(surface, t)
         if sighting.reading:
@@ -104,13 +115,16 @@ class Track:
         waited = t - self.read_at
         if self.presence is not Presence.SEEN or waited < patience.reread_changed_s:
             return False
-        if surface.motion_at(look_spots(self.quad)).mean() > 0.15:
-            return False
         backoff = patience.reread_unnamed_s * 2 ** min(self.failed_readings, 10)
         due = patience.reread_named_s if self.identity or not self.face_up else min(backoff, patience.reread_named_s)
-        return waited > due or bool(unchanged(self.look_when_read, surface.look(self.quad)).mean() < _SAME_LOOK)
+        if waited < due and not self.is_stirred:
+            return False
+        if surface.motion_at(look_spots(self.quad)).mean() > 0.15:
+            return False
+        self.is_stirred = bool(unchanged(self.look_when_read, surface.look(self.quad)).mean() < _SAME_LOOK)
+        return waited >= due or self.is_stirred
 
-    def search(self, surface: Surface, covers: list[Quad]) -> Presence:
+    def search(self, surface: Surface, covers: list[Quad], held: list[Quad]) -> Presence:
         """The detector does not see it: judge by whatever part of its place is in plain view."""
         spots = look_spots(self.quad)
         buried = np.zeros(spots.shape[:2], bool)
@@ -125,6 +139,8 @@ class Track:
         sameness = self.sameness(surface, exposed)
         if sameness > 0.7:
             return Presence.SEEN
+        if any(geometry.overlap(self.quad, card) > 0.15 for card in held):
+            return Presence.HIDDEN
         # The edge of an arm and its shadow spread beyond what is known to be arm.
         return Presence.HIDDEN if (handled & ~buried).mean() > 0.3 * (~buried).mean() else Presence.GONE
 

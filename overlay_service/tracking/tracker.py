@@ -4,19 +4,24 @@ import itertools
 import math
 
 from overlay_service import geometry
+from overlay_service.geometry import Quad
+from overlay_service.tracking.arrivals import Arrivals, worth_following
 from overlay_service.tracking.events import Calibrated, Change, Event, TableEvent
-from overlay_service.tracking.newcomer import Newcomer
+from overlay_service.tracking.hands import Hands
 from overlay_service.tracking.opening import Opening
-from overlay_service.tracking.origins import copies_of, origin_of
+from overlay_service.tracking.origins import copies_of, is_uncovered, origin_of
 from overlay_service.tracking.patience import Patience
 from overlay_service.tracking.track import Presence, Track
 from overlay_service.vision.calibration import Calibration
+from overlay_service.vision.guidance import Guidance
+from overlay_service.vision.matcher import Spot
+from overlay_service.vision.reader import Request
 from overlay_service.vision.sighting import Sighting
 from overlay_service.vision.surface import Surface
-from overlay_service.vision.watcher import Guidance, Observation
+from overlay_service.vision.watcher import Observation
 
 _LONGEST_STEP_S = 0.3  # Time without a picture is no evidence that a card has gone.
-_SAME_NEWCOMER = 0.25
+_DOZE_S = 0.5  # With nothing changing and nothing pending, only readings that fall due need a look.
 _REREADS_A_FRAME = 2  # So that a change of light does not hold up a new play.
 
 Changes = list[tuple[Change, Track]]
@@ -26,94 +31,109 @@ class Tracker:
     def __init__(self, patience: Patience | None = None) -> None:
         self._patience = patience or Patience()
         self._tracks: list[Track] = []
-        self._newcomers: list[Newcomer] = []
+        self._arrivals = Arrivals(self._patience)
+        self._hands = Hands(self._patience)
         self._instances = itertools.count(1)
         self._calibration: Calibration | None = None
         self._opening: Opening | None = None
         self._t = math.inf
+        self._dozing_until = self._cut_at = -math.inf
         self.guidance = Guidance()
 
     def update(self, observation: Observation) -> list[Event]:
         t, surface = observation.t, observation.surface
+        if not observation.is_new and t < self._dozing_until:
+            return []
         step = min(max(t - self._t, 0), _LONGEST_STEP_S)
         self._t = t
-        if self._opening is None or surface.is_cut:
+        if self._opening is None or observation.is_cut:
             self._opening = Opening(observation, self._patience)
+        self._cut_at = t if observation.is_cut else self._cut_at
         opening = self._opening
         events: list[Event] = [*self._recalibrate(observation.calibration)]
+        places = [track.place for track in self._tracks]
+        stirred = {track for track, near in zip(self._tracks, surface.are_stirred(places), strict=True) if near}
+        for track in stirred:
+            track.is_stirred = True
 
-        unseen, unexplained = self._recognise(observation)
-        self._follow([sighting for sighting in unexplained if not opening.is_scenery(sighting, observation)])
-        self._search_for(unseen, observation)
+        unseen, unexplained = self._recognise(observation, places)
+        shown = {track.sighting for track in self._tracks if track not in unseen}
+        self._hands.note([seen for seen in observation.sightings if seen not in shown], t)
+        unexplained = [seen for seen in unexplained if not self._hands.holds(seen)]
+        self._arrivals.follow([seen for seen in unexplained if not opening.is_scenery(seen, observation)], t)
+        self._search_for([track for track in unseen if track in stirred or track.is_in_doubt], observation)
         changes = self._admit(unseen, observation, opening) + self._let_go(unseen, surface, step)
         if changes:
             changes += self._restack({track for _, track in changes})
-        self.guidance = self._guide(surface)
+        self.guidance = self._guide(observation)
+        self._dozing_until = t if changes or self._has_anything_pending() else t + _DOZE_S
         return events + [TableEvent(t, change, track.snapshot(), track.opening) for change, track in changes]
+
+    def _has_anything_pending(self) -> bool:
+        patience = self._patience
+        return (
+            bool(self.guidance.read or self.guidance.probes or self.guidance.settled or self._hands.cards)
+            or any(self._t - new.resting_since < 2 * patience.doubt_s for new in self._arrivals.newcomers)
+            or any(track.presence is Presence.GONE for track in self._tracks)
+        )
 
     def _recalibrate(self, calibration: Calibration) -> list[Calibrated]:
         if calibration == self._calibration:
             return []
-        stretch = self._calibration.stretch_to(calibration) if self._calibration else 1
-        for track in self._tracks:
-            track.quad, track.anchor = track.quad * stretch, track.anchor * stretch
-        self._newcomers.clear()
+        if self._calibration and (carry := self._calibration.carry_to(calibration)) is not None:
+            for track in self._tracks:
+                track.quad, track.anchor = (geometry.projected(quad, carry) for quad in (track.quad, track.anchor))
+            for new in self._arrivals.newcomers:
+                new.carry(carry)
         self._calibration = calibration
         return [Calibrated(self._t, calibration)]
 
     def _lying(self) -> list[Track]:
         return [track for track in self._tracks if not track.lifted]
 
-    def _arriving(self) -> list[Newcomer]:
-        return [new for new in self._newcomers if new.last_seen == self._t and not new.sighting.faint]
+    def _above(self, track: Track) -> list[Quad]:
+        higher = (other.quad for other in self._lying() if other.layer > track.layer)
+        return [quad for quad in higher if geometry.distance(quad, track.quad) < 1.3]
 
-    def _recognise(self, observation: Observation) -> tuple[list[Track], list[Sighting]]:
+    def _recognise(self, observation: Observation, places: list[complex]) -> tuple[list[Track], list[Sighting]]:
         """Pair off the cards that lie where they lay. Returns the cards and the sightings left over."""
-        unseen, unexplained = list(self._tracks), []
+        lying, unexplained = self._lying(), []
+        unseen = dict(zip(self._tracks, places, strict=True))
+        shown = {track.sighting: track for track in lying}
         for sighting in observation.sightings:
-            if sighting.held or (sighting.faint and not self._is_worth_following(sighting)):
-                continue
-            here = [track for track in unseen if not track.lifted and track.is_at(sighting.quad, self._patience)]
-            track = max(here, key=lambda track: track.layer, default=None)
-            if track and not track.is_contradicted_by(sighting, observation.surface):
-                track.confirm(sighting, observation.surface, self._t)
-                unseen.remove(track)
-            else:
-                unexplained.append(sighting)
-        return unseen, unexplained
-
-    def _is_worth_following(self, faint: Sighting) -> bool:
-        """Most faint outlines are slivers of cards that are already known."""
-        if faint.reading:
-            return True  # Its newcomer must hear of the failure, or it would ask again in every frame.
-        return faint.face_up and not any(geometry.overlap(faint.quad, track.quad) > 0.4 for track in self._lying())
-
-    def _follow(self, sightings: list[Sighting]) -> None:
-        waiting, self._newcomers = self._newcomers, []
-        for sighting in sightings:
-            new = min(waiting, key=lambda new: geometry.distance(new.sighting.quad, sighting.quad), default=None)
-            if new and geometry.distance(new.sighting.quad, sighting.quad) < _SAME_NEWCOMER:
-                waiting.remove(new)
-                new.follow(sighting, self._t, self._patience)
-            else:
-                new = Newcomer.begin(sighting, self._t)
-            self._newcomers.append(new)
-        self._newcomers += [new for new in waiting if self._t - new.last_seen <= self._patience.blink_s]
+            track = shown.get(sighting)
+            if track not in unseen:
+                if sighting.held or not (followed := worth_following(sighting, lying)):
+                    continue
+                near = [track for track, place in unseen.items() if abs(place - sighting.place) < 0.5]
+                here = [track for track in near if not track.lifted and track.is_at(sighting.quad, self._patience)]
+                track = max(here, key=lambda track: track.layer, default=None)
+                if not track or track.is_contradicted_by(sighting, observation.surface):
+                    unexplained.append(followed)
+                    continue
+            assert track
+            track.confirm(sighting, observation.surface, self._t)
+            del unseen[track]
+        return list(unseen), unexplained
 
     def _search_for(self, unseen: list[Track], observation: Observation) -> None:
-        arriving = [new.sighting.outline for new in self._arriving()]
-        held = [sighting.quad for sighting in observation.sightings if sighting.held and not sighting.faint]
+        arriving = [new.sighting.outline for new in self._arrivals.in_view(self._t)]
+        held = self._hands.cards
         for track in unseen:
             if track.lifted:
                 continue
-            above = [other.quad for other in self._lying() if other.layer > track.layer]
-            covers = [quad for quad in above + arriving + held if geometry.distance(quad, track.quad) < 1.3]
-            track.presence = track.search(observation.surface, covers)
+            covers = self._above(track) + [
+                quad for quad in arriving + held if geometry.distance(quad, track.quad) < 1.3
+            ]
+            track.presence, track.sighting = track.search(observation.surface, covers, held), None
+            track.is_in_doubt = track.presence in (Presence.GONE, Presence.HIDDEN)
 
     def _admit(self, unseen: list[Track], observation: Observation, opening: Opening) -> Changes:
         surface = observation.surface
         changes: Changes = []
-        for new in [new for new in self._newcomers if new.is_at_rest(surface, self._t, self._patience)]:
+        resting = [new for new in self._arrivals.newcomers if new.is_at_rest(surface, self._t, self._patience)]
+        # A card that has come to light in its old place goes first: it tells that the one above it has left.
+        for new in sorted(resting, key=lambda new: not is_uncovered(new.sighting, unseen, self._patience)):
             sighting = new.sighting
             if any(track.is_echoed_by(sighting, surface) for track in self._lying() if track not in unseen):
                 continue
@@ -122,7 +142,7 @@ class Tracker:
                 unseen.remove(track)
                 happened = self._changes_to(track, sighting)
             elif self._t - new.resting_since < self._patience.doubt_s and any(
-                copy.presence is Presence.HIDDEN for copy in copies_of(sighting, unseen)
+                copy.may_have_left for copy in copies_of(sighting, unseen)
             ):
                 continue
             else:
@@ -132,7 +152,7 @@ class Tracker:
                 happened = [Change.PLACED, Change.NAMED] if sighting.identity else [Change.PLACED]
             changes += [(change, track) for change in happened]
             changes += self._settle(track, sighting, happened, unseen, surface)
-            self._newcomers.remove(new)
+            self._arrivals.admit(new)
         return changes
 
     def _changes_to(self, track: Track, sighting: Sighting) -> list[Change]:
@@ -159,8 +179,8 @@ class Tracker:
             track.identity, track.confidence = sighting.identity, sighting.reading.confidence if sighting.reading else 0
         if happened:
             track.quad = sighting.outline if sighting.identity else geometry.facing_like(sighting.quad, track.quad)
-        track.anchor, track.face_up = sighting.quad, sighting.face_up
-        track.presence, track.absent_s, track.lifted_at, track.failed_readings = Presence.SEEN, 0, None, 0
+        track.anchor, track.face_up, track.sighting = sighting.quad, sighting.face_up, None
+        track.presence, track.absent_s, track.lifted, track.failed_readings = Presence.SEEN, 0, False, 0
         track.seen_at, track.opening = self._t, track.opening and Change.MOVED not in happened
         track.remember(surface, self._t)
 
@@ -182,22 +202,25 @@ class Tracker:
         return [] if sighting.covered else [self._lift(other) for other in taken_off]
 
     def _lift(self, track: Track) -> tuple[Change, Track]:
-        track.presence, track.lifted_at, track.under = Presence.GONE, self._t, None
+        track.presence, track.lifted, track.under, track.sighting = Presence.GONE, True, None, None
+        track.absent_s = self._patience.lift_s
         return Change.LIFTED, track
 
     def _let_go(self, unseen: list[Track], surface: Surface, step: float) -> Changes:
         patience = self._patience
-        busy = bool(self._arriving()) or surface.arms.any() or surface.motion.any()
+        busy = bool(self._arrivals.in_view(self._t)) or surface.arms.any() or surface.motion.any()
         changes: Changes = []
         for track in unseen:
-            if track.lifted_at is not None:
-                if self._t - track.lifted_at >= (patience.carry_s if busy else patience.vanish_s) - patience.lift_s:
+            if track.presence is Presence.GONE:
+                # After a cut, outlines must leave the air at once, but the cards may be back with the next cut.
+                was_cut_away = 0 <= self._t - self._cut_at < 2 * patience.lift_s and not track.lifted
+                is_slow = not was_cut_away and track.has_strange_cover(surface)
+                track.absent_s += step / (patience.strange_cover_slowdown if is_slow else 1)
+                if not track.lifted and track.absent_s >= patience.lift_s:
+                    changes.append(self._lift(track))
+                elif track.absent_s >= (patience.carry_s if busy else patience.vanish_s):
                     self._tracks.remove(track)
                     changes.append((Change.REMOVED, track))
-            elif track.presence is Presence.GONE:
-                track.absent_s += step / (patience.strange_cover_slowdown if track.has_strange_cover(surface) else 1)
-                if track.absent_s >= patience.lift_s:
-                    changes.append(self._lift(track))
             elif track.presence is Presence.SEEN:
                 track.absent_s = 0
         return changes
@@ -206,6 +229,7 @@ class Tracker:
         changes: Changes = []
         lying = self._lying()
         for track in lying:
+            track.is_in_doubt = True
             above = [
                 other
                 for other in lying
@@ -218,16 +242,24 @@ class Tracker:
             track.under = under
         return changes
 
-    def _guide(self, surface: Surface) -> Guidance:
-        t, patience = self._t, self._patience
-        new = [new for new in self._newcomers if new.wants_reading(t, patience)]
-        waiting = [track for track in self._lying() if track.wants_reading(surface, t, patience)]
-        due = sorted(waiting, key=lambda track: track.read_at)[:_REREADS_A_FRAME]
-        # A thorough search costs as much as ten readings, so each frame gets one, and new cards come first.
-        unnamed = [track.anchor for track in due if track.face_up and not track.identity]
-        doubtful = sorted((one for one in new if one.wants_search(t, patience)), key=lambda one: one.readings)
-        return Guidance(
-            read=(*(one.sighting.quad for one in new), *(track.anchor for track in due)),
-            read_thoroughly=(*(one.sighting.quad for one in doubtful), *unnamed)[:1],
-            knows_cards=any(track.identity for track in self._lying()),
+    def _guide(self, observation: Observation) -> Guidance:
+        surface = observation.surface
+        lying, requests = self._lying(), self._arrivals.requests(self._t)
+        waiting = [track for track in lying if track.sighting and track.wants_reading(surface, self._t, self._patience)]
+        for track in sorted(waiting, key=lambda track: track.read_at)[:_REREADS_A_FRAME]:
+            thorough = track.face_up and not track.identity and not any(asked.thorough for _, asked in requests)
+            assert track.sighting
+            requests.append((geometry.place(track.sighting.quad), Request(thorough)))
+        known = [track.place for track in lying] + [new.sighting.place for new in self._arrivals.newcomers]
+        glimpses = self._arrivals.glimpses
+        probes = glimpses.probes(lying, self._t) + tuple(
+            # The look of a strip is a handful of cells, which fingers or a bump can spoil.
+            Spot(track.quad, tuple(self._above(track)), expected=(track.identity,))
+            for track in lying
+            if track.identity and track.under and track.presence is Presence.GONE
         )
+        knows_cards = any(track.identity for track in lying)
+        just_read = [track.place for track in lying if track.read_at == self._t]
+        named = [seen for seen in observation.sightings if seen.is_measured and not seen.raised]
+        settled = tuple(seen for seen in named if any(abs(seen.place - place) < 0.15 for place in just_read))
+        return Guidance(tuple(requests), tuple(known), glimpses.places(), probes, settled, knows_cards)

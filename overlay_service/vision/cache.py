@@ -1,34 +1,42 @@
-"""Embeddings kept between runs, by the picture's hash and the model's. Deleting the file loses only time."""
+"""Descriptions kept between runs, by the picture's hash and the model's. Deleting the file loses only time."""
 
-import hashlib
 import logging
 import os
 import sqlite3
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-
-from overlay_service.geometry import Grid
+from overlay_service.vision.description import Description
 
 log = logging.getLogger(__name__)
 
-FORMAT_VERSION = 1  # In the file's name, so that releases never misread or overwrite one another's.
+FORMAT_VERSION = 2  # In the file's name, so that releases never misread or overwrite one another's.
+# The coarse vectors have a table of their own, because a start reads all of them and none of the rest.
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
-CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, stamp TEXT, picture TEXT);
-CREATE TABLE IF NOT EXISTS embeddings (picture TEXT, model TEXT, vector BLOB, PRIMARY KEY (picture, model));
+CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, stamp TEXT, picture TEXT) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS vectors (model TEXT, picture TEXT, coarse BLOB, PRIMARY KEY (model, picture));
+CREATE TABLE IF NOT EXISTS details (
+    model TEXT, picture TEXT, fine BLOB, thumbnail BLOB, aspect REAL, PRIMARY KEY (model, picture)
+);
 """
+_KEYS_A_QUERY = 900  # Below the limit of old SQLite builds.
+
+FileRecord = tuple[bytes, str, str]  # The absolute path, its size and times, and the hash of its bytes.
 
 
-class EmbeddingCache:
+class DescriptionCache:
+    """After any failure it warns once, and from then on holds nothing."""
+
     def __init__(self, data_dir: Path, model_digest: str) -> None:
         self._model = model_digest
         self._path = data_dir / "cache" / f"embeddings-v{FORMAT_VERSION}.sqlite"
         self._database: sqlite3.Connection | None = None
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            self._database = sqlite3.connect(self._path, isolation_level=None)
+            self._database = sqlite3.connect(self._path, check_same_thread=False)  # Filled here, read by the table.
             self._database.executescript(_SCHEMA)
         except (OSError, sqlite3.Error) as error:
             self._give_up(error)
@@ -38,32 +46,50 @@ class EmbeddingCache:
             self._database.close()
         self._database = None
 
-    def digest(self, path: Path) -> str:
-        """The hash of a file's bytes, which are read only if the file has changed since last time."""
-        status, key = path.stat(), os.fsencode(path.absolute())
-        stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-        known = self._ask("SELECT picture FROM files WHERE path = ? AND stamp = ?", key, stamp)
-        if isinstance(known, str):
-            return known
-        with path.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()[:32]
-        self._ask("REPLACE INTO files VALUES (?, ?, ?)", key, stamp, digest)
-        return digest
+    def files_in(self, folder: Path) -> dict[bytes, FileRecord]:
+        prefix = os.fsencode(folder.absolute())
+        rows = self._ask("SELECT * FROM files WHERE path BETWEEN ? AND ?", prefix, prefix + b"\xff")
+        return {row[0]: row for row in rows}
 
-    def get(self, digest: str) -> Grid | None:
-        vector = self._ask("SELECT vector FROM embeddings WHERE picture = ? AND model = ?", digest, self._model)
-        return np.frombuffer(vector, "<f2") if isinstance(vector, bytes) else None
+    def put_files(self, records: list[FileRecord]) -> None:
+        self._write(files=records)
 
-    def put(self, digest: str, vector: Grid) -> None:
-        self._ask("REPLACE INTO embeddings VALUES (?, ?, ?)", digest, self._model, vector.astype("<f2").tobytes())
+    def vectors(self, pictures: Sequence[str]) -> Iterator[tuple[str, bytes]]:
+        for start in range(0, len(pictures), _KEYS_A_QUERY):
+            keys = pictures[start : start + _KEYS_A_QUERY]
+            marks = ",".join("?" * len(keys))
+            statement = f"SELECT picture, coarse FROM vectors WHERE model = ? AND picture IN ({marks})"
+            yield from self._ask(statement, self._model, *keys)
 
-    def _ask(self, statement: str, *values: str | bytes) -> object:
+    def get(self, picture: str) -> Description | None:
+        columns = "coarse, fine, thumbnail, aspect FROM vectors JOIN details USING (model, picture)"
+        rows = self._ask(f"SELECT {columns} WHERE model = ? AND picture = ?", self._model, picture)
+        return Description(*rows[0]) if rows else None
+
+    def put(self, described: dict[str, Description]) -> None:
+        self._write(
+            vectors=[(self._model, picture, one.coarse) for picture, one in described.items()],
+            details=[(self._model, picture, one.fine, one.thumbnail, one.aspect) for picture, one in described.items()],
+        )
+
+    def _write(self, **tables: Sequence[tuple[object, ...]]) -> None:
+        if not self._database:
+            return
         try:
-            row = self._database.execute(statement, values).fetchone() if self._database else None
+            with self._database:
+                for table, rows in tables.items():
+                    if rows:
+                        marks = ",".join("?" * len(rows[0]))
+                        self._database.executemany(f"REPLACE INTO {table} VALUES ({marks})", rows)
         except sqlite3.Error as error:
             self._give_up(error)
-            return None
-        return row[0] if row else None
+
+    def _ask(self, statement: str, *values: str | bytes) -> list[Any]:
+        try:
+            return self._database.execute(statement, values).fetchall() if self._database else []
+        except sqlite3.Error as error:
+            self._give_up(error)
+            return []
 
     def _give_up(self, error: Exception) -> None:
         log.warning("Going on without the cache %s (%s). Delete it, or choose another --data.", self._path, error)

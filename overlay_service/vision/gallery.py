@@ -1,140 +1,91 @@
-"""The known cards, embedded and ready to be compared with."""
+"""The known cards, ready to be compared with. Each has two rows: an even one upright, and the next turned round."""
 
 import logging
 import math
-import re
 import time
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
-from pathlib import Path
+from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
 
-from overlay_service.cards.folder import Printing, read_card_folder
+from overlay_service.cards.folder import Printing
 from overlay_service.errors import InputError
 from overlay_service.geometry import Grid
-from overlay_service.pictures import Picture, open_picture, to_picture
-from overlay_service.vision.cache import EmbeddingCache
-from overlay_service.vision.crops import detail
-from overlay_service.vision.networks import CROP_HEIGHT, CROP_WIDTH, Embedder
+from overlay_service.vision.alignment import Template
+from overlay_service.vision.cache import DescriptionCache
+from overlay_service.vision.description import describe, unpacked
+from overlay_service.vision.index import Index
+from overlay_service.vision.networks import Embedders
+from overlay_service.vision.sighting import Identity
 
 log = logging.getLogger(__name__)
 
-Progress = Callable[[Sequence[Printing]], Iterable[Printing]]
-_SMALLEST_PICTURE_PX = 24
+SYMMETRICAL = 0.7  # Likeness to its own half turn; pips, emblems and ornate backs are above it, framed art far below.
 _WARN_EVERY_S = 60
-_COPY_MARK = re.compile(r"(?: ?\(\d+\)|(?: -)? [Cc]opy(?: \d+)?)+$")  # As browsers and file managers add them.
-_SAME_PICTURE = 0.9
-_SYMMETRICAL = 0.6  # Likeness to its own half turn; pips and emblems are above it, framed art far below.
+_REFERENCES_KEPT = 400
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Reference:
-    """What a close comparison with one printing needs."""
+    """What a close comparison with one row needs."""
 
-    printing: Printing
-    image: str  # The picture's hash, by which pages ask for it.
-    aspect: float  # Of the picture as it is stored: width over height.
-    symmetrical: bool
-    detail: Grid
-    fine: Grid
+    identity: Identity
+    turned: bool
+    fine: Grid  # Of the card upright.
+    thumbnail: bytes
 
-
-def _upright_crop(path: Path) -> tuple[Picture, float]:
-    image = open_picture(path, enough_px=2 * CROP_HEIGHT)
-    if image.mode == "RGBA":
-        image = image.crop(image.getbbox())  # Renders often come with a transparent margin.
-    if min(image.size) < _SMALLEST_PICTURE_PX:
-        raise InputError(f"{path} is under {_SMALLEST_PICTURE_PX} px a side. Use a larger picture.")
-    picture, aspect = to_picture(image), image.width / image.height
-    if aspect > 1:
-        picture = cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)
-    return cv2.resize(picture, (CROP_WIDTH, CROP_HEIGHT), interpolation=cv2.INTER_AREA), aspect
+    @cached_property
+    def template(self) -> Template:
+        picture = np.asarray(cv2.imdecode(np.frombuffer(self.thumbnail, np.uint8), cv2.IMREAD_COLOR))
+        return Template(cv2.flip(picture, -1) if self.turned else picture)
 
 
 class Gallery:
-    def __init__(self, printings: dict[str, Printing], vectors: Grid, embedder: Embedder) -> None:
-        self.printings = printings  # By the picture's hash, in the order of the vectors.
-        self.vectors = vectors
-        self.embedder = embedder
-        self._images = list(printings)
-        self._name_numbers = {printing.name: number for number, printing in enumerate(printings.values())}
-        self._names = np.array([self._name_numbers[printing.name] for printing in printings.values()])
-        self._cached_reference = lru_cache(maxsize=400)(self._load_reference)
-        self._warned_at = -math.inf
+    def __init__(
+        self, printings: Mapping[str, Printing], packed: Grid, embedders: Embedders, cache: DescriptionCache
+    ) -> None:
+        self.printings = printings  # By the picture's hash, in the order of the rows.
+        self.index = Index(packed)
+        self.embedders = embedders
         self.failing = False  # The last picture that was needed could not be read.
+        self._cache = cache
+        self._images = list(printings)
+        self._places = {image: place for place, image in enumerate(printings)}
+        self._cached_reference = lru_cache(maxsize=_REFERENCES_KEPT)(self._load_reference)
+        self._warned_at = -math.inf
 
-    def not_named(self, name: str) -> Grid:
-        """Which of the vectors belong to other names."""
-        return np.asarray(self._names != self._name_numbers[name])
+    def name(self, row: int) -> str:
+        return self.printings[self._images[row // 2]].name
 
-    def reference(self, index: int) -> Reference | None:
-        """None while its picture cannot be read, as when a memory stick is pulled out."""
+    def rows_of(self, identity: Identity) -> tuple[int, int]:
+        upright = 2 * self._places[identity.image]
+        return upright, upright + 1
+
+    def reference(self, row: int) -> Reference | None:
+        """None only while both the cache and the picture are out of reach, as when a memory stick is pulled out."""
         try:
-            return self._cached_reference(index)
+            return self._cached_reference(row)
         except InputError as error:
-            if time.monotonic() > self._warned_at + _WARN_EVERY_S:
-                log.warning("%s Cards are named only while their pictures are in the card folder.", error)
-                self._warned_at = time.monotonic()
-            self.failing = True
+            self.report_unreadable(error)
             return None
 
-    def _load_reference(self, index: int) -> Reference:
-        image = self._images[index]
-        crop, aspect = _upright_crop(self.printings[image].path)
-        self.failing = False
-        fine, turned = (embedding.fine for embedding in self.embedder.embed([crop, crop[::-1, ::-1]]))
-        symmetrical = bool(fine @ turned > _SYMMETRICAL)
-        return Reference(self.printings[image], image, aspect, symmetrical, detail(crop), fine)
+    def forget_references(self) -> None:
+        self._cached_reference.cache_clear()
 
+    def report_unreadable(self, error: InputError) -> None:
+        if time.monotonic() > self._warned_at + _WARN_EVERY_S:
+            log.warning("%s Cards are shown only while their pictures are in the card folder.", error)
+            self._warned_at = time.monotonic()
+        self.failing = True
 
-def _by_picture(printings: list[Printing], cache: EmbeddingCache, problems: list[str]) -> dict[str, Printing]:
-    unique: dict[str, Printing] = {}
-    # The shorter name first, so that "Forest" wins over "Forest - Copy".
-    for printing in sorted(printings, key=lambda printing: len(printing.name)):
-        try:
-            kept = unique.setdefault(cache.digest(printing.path), printing)
-        except OSError as error:
-            problems.append(f"{printing.path} cannot be read ({error.strerror}).")
-            continue
-        if kept.name != printing.name:
-            problems.append(f"{printing.path} is the same file as {kept.path}. Give each card its own picture.")
-    return unique
-
-
-def _without_second_downloads(printings: dict[str, Printing], vectors: dict[str, Grid]) -> dict[str, Printing]:
-    """Under its own name, a second copy of a picture would be a rival that the first can never lead."""
-    originals = {printing.name: image for image, printing in printings.items()}
-
-    def is_copy(image: str, name: str) -> bool:
-        original = originals.get(_COPY_MARK.sub("", name), image)
-        return printings[original].name != name and bool(vectors[original] @ vectors[image] > _SAME_PICTURE)
-
-    return {image: printing for image, printing in printings.items() if not is_copy(image, printing.name)}
-
-
-def load_gallery(folder: Path, data_dir: Path, embedder: Embedder, progress: Progress = iter) -> Gallery:
-    """Pictures not seen before are embedded, through `progress`. A broken one is a warning."""
-    listed = read_card_folder(folder)
-    problems: list[str] = []
-    with closing(EmbeddingCache(data_dir, embedder.digest)) as cache:
-        printings = _by_picture(listed, cache, problems)
-        vectors = {image: vector for image in printings if (vector := cache.get(image)) is not None}
-        new = {printing: image for image, printing in printings.items() if image not in vectors}
-        for printing in progress(list(new)) if new else ():
-            try:
-                crop, _ = _upright_crop(printing.path)
-            except InputError as error:
-                problems.append(str(error))
-                continue
-            vectors[new[printing]] = embedder.embed([crop])[0].coarse.astype(np.float16)
-            cache.put(new[printing], vectors[new[printing]])
-    if not vectors:
-        raise InputError(f"No picture in the card folder {folder} can be read. {problems[0]}")
-    for problem in problems:
-        log.warning("Skipped a card: %s", problem)
-    usable = _without_second_downloads({image: printings[image] for image in printings if image in vectors}, vectors)
-    return Gallery(usable, np.array([vectors[image] for image in usable], np.float32), embedder)
+    def _load_reference(self, row: int) -> Reference:
+        image, turned = self._images[row // 2], row % 2
+        printing, description = self.printings[image], self._cache.get(image)
+        if description is None:
+            description, self.failing = describe(printing.path, self.embedders), False
+        upright, half_turned = unpacked(description.coarse, 2)
+        symmetrical = bool(upright @ half_turned > SYMMETRICAL)
+        identity = Identity(printing.card, printing.name, image, description.aspect, symmetrical)
+        return Reference(identity, bool(turned), unpacked(description.fine, 1)[0], description.thumbnail)

@@ -1,16 +1,20 @@
 """Naming a card, or declining to."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from overlay_service import geometry
 from overlay_service.geometry import Quad
 from overlay_service.pictures import Picture
-from overlay_service.vision.comparison import Comparison, Match
+from overlay_service.vision.comparison import SNUG, Comparison, Match
+from overlay_service.vision.crops import Patch
 from overlay_service.vision.gallery import Gallery
 from overlay_service.vision.sighting import Identity, Reading
+
+_HOPELESS = -1.0
+ODDS_AT_THE_BAR, ODDS_SLOPE = 3.0, 25.0  # Log odds of a right name. benchmarks.confidence fits and checks them.
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,11 +25,43 @@ class Caution:
     lead: float = 0.06  # Over the best card of another name.
     # The least that a rival is taken to score. A small folder holds no close ones, which is no evidence for the card.
     rival_among_few: float = 0.5
-    rival_among_many: float = 0.46
-    many: int = 200
+    rival_among_many: float = 0.34
+    many: int = 250
+    allowance: float = 0.25  # Scores of a part fall with the square root of its share. Half of that is made up.
+
+    beyond_doubt: float = 0.25  # With this much to spare by the coarse embedding, the fine one is not needed.
+    plain_correlation: float = 0.3
+    worth_examining: float = 0.72  # Coarse score and correlation together.
+    nearly: float = 0.15  # A card that falls short by less is fitted and examined again, with more care.
+    worth_aligning: tuple[float, ...] = (0.43, 0.5)  # The coarse score of the first candidate, and of the next.
+
     resemblance: float = 0.45
+    surely_a_face: float = 0.53
     face: float = 0.5
-    alignments: int = 5
+
+    # For a covered card that is expected:
+    least_strip: float = 0.12  # Of the card.
+    strip_correlation: float = 0.45
+    strip_handicap: float = 0.08  # Many cards share an edge, and one of them may suit it a little better.
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """A place to read, in the picture's pixels."""
+
+    quad: Quad
+    covers: tuple[Quad, ...] = ()  # The cards that lie on it.
+    alternatives: tuple[Quad, ...] = ()  # Tried if the outline gives no name.
+    expected: tuple[Identity, ...] = ()  # Cards that were seen heading here a moment ago.
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """The best candidate, whether or not it is good enough to show."""
+
+    match: Match
+    surplus: float  # How much better a rival could score before the name would be in doubt.
+    resembled: frozenset[str] = frozenset()
 
 
 class Matcher:
@@ -33,47 +69,97 @@ class Matcher:
         self._gallery = gallery
         self._caution = caution = caution or Caution()
         rivals = (caution.rival_among_few, caution.rival_among_many)
-        self._least_rival = float(np.interp(len(gallery.vectors), (0, caution.many), rivals))
+        self._least_rival = float(np.interp(len(gallery.printings), (0, caution.many), rivals))
 
-    def glance(self, picture: Picture, quad: Quad) -> tuple[float, float]:
-        """A quick guess: the best likeness to a known card, and how likely any card's face lies here."""
-        comparison = Comparison(picture, self._gallery, quad)
-        comparison.look_at([quad])
-        return float(comparison.likeness.max()), comparison.face
+    def glance(self, picture: Picture, quads: Sequence[Quad]) -> list[tuple[float, float]]:
+        """Quick guesses: the best likeness to a known card, and how likely any card's face lies there."""
+        return [(one.likeness, one.face) for one in self._begin(picture, [Spot(quad) for quad in quads])]
 
-    def read(self, picture: Picture, quad: Quad, thorough: bool = False) -> tuple[Reading, Quad | None]:
-        """The reading, and a named card's own corners. `thorough` searches round a doubtful outline."""
-        caution, comparison = self._caution, Comparison(picture, self._gallery, quad)
-        matches: list[Match] = []
-        for searching in (False, True) if thorough else (False,):
-            comparison.look_at(_nearby(quad) if searching else [quad])
-            if comparison.face < caution.face and comparison.likeness.max() < caution.resemblance:
+    def read(self, picture: Picture, spots: Sequence[Spot]) -> list[tuple[Reading, Quad | None]]:
+        """Each reading, with a named card's own corners."""
+        comparisons = self._begin(picture, spots)
+        faces = [comparison.face >= self._caution.face for comparison in comparisons]
+        verdicts = [
+            self._judge(comparison) if face or comparison.likeness > self._caution.surely_a_face else None
+            for comparison, face in zip(comparisons, faces, strict=True)
+        ]
+        doubtful = [
+            place
+            for place, verdict in enumerate(verdicts)
+            if spots[place].alternatives and (verdict.surplus < 0 if verdict else faces[place])
+        ]
+        Comparison.look_together([(comparisons[place], spots[place].alternatives) for place in doubtful])
+        for place in doubtful:
+            verdicts[place] = self._judge(comparisons[place]) or verdicts[place]
+        for place, (spot, verdict) in enumerate(zip(spots, verdicts, strict=True)):
+            if spot.covers and spot.expected and not (verdict and verdict.surplus >= 0):
+                verdicts[place] = self._confirm(comparisons[place], spot.expected, ways=2) or verdict
+        return [self._reading(*parts) for parts in zip(comparisons, verdicts, faces, strict=True)]
+
+    def confirm(self, picture: Picture, spots: Sequence[Spot]) -> list[tuple[Reading, Quad | None]]:
+        """Looks only for the expected cards, the right way up, in places where the detector saw none."""
+        comparisons = self._begin(picture, spots)
+        verdicts = [self._confirm(one, spot.expected, ways=1) for one, spot in zip(comparisons, spots, strict=True)]
+        return [self._reading(*parts, face=False) for parts in zip(comparisons, verdicts, strict=True)]
+
+    def _begin(self, picture: Picture, spots: Sequence[Spot]) -> list[Comparison]:
+        comparisons = [Comparison(Patch(picture, spot.quad, spot.covers), self._gallery, spot.quad) for spot in spots]
+        Comparison.look_together([(one, [spot.quad]) for one, spot in zip(comparisons, spots, strict=True)])
+        return comparisons
+
+    def _judge(self, comparison: Comparison) -> Verdict | None:
+        caution, leader = self._caution, None
+        for least in caution.worth_aligning:
+            if not comparison.align_next(least * self._allowance(comparison.shown)):
                 break
-            comparison.align(caution.alignments)
-            matches = comparison.matches()
-            if matches and (surplus := self._surplus(matches[0], comparison)) >= 0:
-                best = matches[0].reference
-                identity = Identity(best.printing.card, best.printing.name, best.image, best.aspect, best.symmetrical)
-                confidence = round(1 / (1 + math.exp(-25 * surplus)), 3)
-                return Reading(identity, confidence, self._resembled(matches)), matches[0].quad
-        resembled = self._resembled(matches)
-        return Reading(None, 0, resembled, comparison.face >= caution.face or bool(resembled)), None
+            leader = comparison.leader()
+            if leader and leader.correlation > caution.plain_correlation:
+                if (surplus := self._surplus(leader)) > caution.beyond_doubt:
+                    return Verdict(leader, surplus, frozenset({leader.reference.identity.name}))
+                if surplus > 0:
+                    break
+        if leader is None or leader.score + leader.correlation < caution.worth_examining:
+            return Verdict(leader, _HOPELESS) if leader else None
+        examined = comparison.examine(leader)
+        if -caution.nearly < self._surplus(examined[0]) < 0:
+            examined = comparison.examine(comparison.refit(examined[0]), closely=True)
+        resembled = frozenset(match.reference.identity.name for match in examined if match.score > caution.resemblance)
+        return Verdict(examined[0], self._surplus(examined[0]), resembled)
 
-    def _resembled(self, matches: list[Match]) -> frozenset[str]:
-        return frozenset(m.reference.printing.name for m in matches if m.score > self._caution.resemblance)
+    def _confirm(self, comparison: Comparison, expected: Sequence[Identity], ways: int) -> Verdict | None:
+        """A strip of a card cannot pick it out of a folder, but it can show that the card seen a moment ago is here."""
+        caution = self._caution
+        rows = [row for identity in dict.fromkeys(expected) for row in self._gallery.rows_of(identity)[:ways]]
+        fits = map(comparison.align_row, rows)
+        best = max(filter(None, fits), key=lambda match: match.correlation, default=None)
+        if not best or best.shown < caution.least_strip or best.correlation < caution.strip_correlation:
+            return None
+        for match in comparison.examine(best):
+            if match.reference.identity == best.reference.identity:
+                bar = match.rival - caution.strip_handicap
+                return Verdict(match, 0, frozenset({match.reference.identity.name})) if match.score > bar else None
+        return None
 
-    def _surplus(self, best: Match, comparison: Comparison) -> float:
-        """How much better a rival could score before the name would be in doubt."""
-        harmless = min(2 * best.score - self._caution.score_and_lead, best.score - self._caution.lead)
-        if harmless < self._least_rival:
-            return harmless - self._least_rival
-        return harmless - max(self._least_rival, comparison.rival_score(best.reference.printing.name, harmless))
+    def _reading(self, comparison: Comparison, verdict: Verdict | None, face: bool) -> tuple[Reading, Quad | None]:
+        if verdict is None:
+            return Reading(None, 0, shows_face=face and not comparison.is_symmetrical()), None
+        identity, confidence = verdict.match.reference.identity, _confidence(verdict.surplus)
+        if verdict.surplus >= 0:
+            is_snug = verdict.match.correlation > SNUG
+            return Reading(identity, confidence, verdict.resembled, True, identity.name, is_snug), verdict.match.quad
+        # An ornate back is as busy as a face, but it reads the same both ways up and is like no card of the game.
+        is_related = bool(verdict.resembled and verdict.match.score > self._caution.surely_a_face)
+        shows_face = is_related or (face and not comparison.is_symmetrical())
+        return Reading(None, confidence, verdict.resembled, shows_face, identity.name), None
+
+    def _allowance(self, shown: float) -> float:
+        return float(max(shown, 0.4) ** self._caution.allowance)
+
+    def _surplus(self, best: Match) -> float:
+        score, rival = (one / self._allowance(best.shown) for one in (best.score, best.rival))
+        harmless = min(2 * score - self._caution.score_and_lead, score - self._caution.lead)
+        return float(harmless - max(self._least_rival, rival))
 
 
-def _nearby(quad: Quad) -> list[Quad]:
-    """On a stack, the detector's outline is often a blend of several cards."""
-    (x, y), length, width = geometry.centre(quad), geometry.length(quad), geometry.width(quad)
-    across, down = (quad[1] - quad[0]) * 0.2, (quad[3] - quad[0]) * 0.15
-    turns = (-0.6, -0.3, 0.3, 0.6, math.pi / 2)
-    turned = [geometry.rectangle(x, y, length, width, geometry.angle(quad) + turn) for turn in turns]
-    return [quad + across, quad - across, quad + down, quad - down, *turned]
+def _confidence(surplus: float) -> float:
+    return round(min(0.999, 1 / (1 + math.exp(-(ODDS_AT_THE_BAR + ODDS_SLOPE * surplus)))), 3)

@@ -1,15 +1,15 @@
-"""The two ONNX models, set up to share a laptop with OBS."""
+"""The ONNX models, and the embedder's output."""
 
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import onnxruntime
 
 from overlay_service.bundled import MODELS
 from overlay_service.geometry import Grid
 from overlay_service.pictures import Picture
+from overlay_service.vision.providers import Provider, open_session, provider_of
 
 CROP_WIDTH, CROP_HEIGHT = 64, 88
 _BATCH = 8  # Larger batches fall out of the processor's cache, and onnxruntime never gives their memory back.
@@ -17,8 +17,7 @@ _BATCH = 8  # Larger batches fall out of the processor's cache, and onnxruntime 
 
 @dataclass(frozen=True, slots=True)
 class Embedding:
-    coarse: Grid  # A unit vector that forgives a rough cut.
-    fine: Grid  # One that does not.
+    grid: Grid  # Local descriptors, as rows, columns and channels. The whole has unit length.
     face: float  # How likely the crop shows some card's face, and not a back, a mat or a hand.
 
 
@@ -27,29 +26,33 @@ def probability(logits: Grid) -> Grid:
 
 
 class Network:
-    def __init__(self, name: str, threads: int) -> None:
+    def __init__(self, name: str, threads: int, provider: Provider) -> None:
         model = (MODELS / f"{name}.onnx").read_bytes()
-        self.digest = hashlib.sha256(model).hexdigest()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.log_severity_level = 3
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        self.digest = hashlib.sha256(model).hexdigest()[:12]
+        self._session = open_session(model, threads, provider)
         self._input = self._session.get_inputs()[0].name
+
+    @property
+    def provider(self) -> Provider:
+        return provider_of(self._session)
 
     def run(self, pictures: Sequence[Picture]) -> list[Grid]:
         """Each of the model's outputs, with one entry a picture. The pictures must be of one size."""
         batches = []
         for start in range(0, len(pictures), _BATCH):
-            batch = np.stack(pictures[start : start + _BATCH]).transpose(0, 3, 1, 2)
+            batch = np.array(pictures[start : start + _BATCH]).transpose(0, 3, 1, 2)
             batches.append(self._session.run(None, {self._input: np.ascontiguousarray(batch, np.float32)}))
-        return [np.concatenate(output) for output in zip(*batches, strict=True)]
+        return batches[0] if len(batches) == 1 else [np.concatenate(output) for output in zip(*batches, strict=True)]
 
 
-class Embedder(Network):
-    def __init__(self, threads: int) -> None:
-        super().__init__("embedder", threads)
-
+class CropNetwork(Network):
     def embed(self, crops: Sequence[Picture]) -> list[Embedding]:
-        coarse, fine, face = (output.reshape(len(crops), -1) for output in self.run(crops))
-        return [Embedding(*parts) for parts in zip(coarse, fine, probability(face[:, 0]).tolist(), strict=True)]
+        grids, faces = self.run(crops)
+        return [Embedding(*parts) for parts in zip(grids, probability(faces).tolist(), strict=True)]
+
+
+class Embedders:
+    def __init__(self, threads: int, provider: Provider = Provider.CPU) -> None:
+        self.coarse = CropNetwork("embedder", threads, provider)  # Quick, and forgives a rough cut.
+        self.fine = CropNetwork("examiner", threads, provider)  # Six times the work, for an upright, aligned crop.
+        self.digest = self.coarse.digest + self.fine.digest

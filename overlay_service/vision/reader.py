@@ -1,97 +1,165 @@
-"""From the detector's rectangles to sightings: which are cards, which are named, and which lies on which."""
+"""From the detector's rectangles to sightings on the table's plane: which are cards, and which are named."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from enum import Enum, auto
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from overlay_service import geometry
 from overlay_service.geometry import Quad
 from overlay_service.pictures import Picture
-from overlay_service.vision.detector import Detection, Detector
-from overlay_service.vision.matcher import Matcher
-from overlay_service.vision.sighting import Sighting
-from overlay_service.vision.sizing import find_card_size
+from overlay_service.vision.calibration import Calibration
+from overlay_service.vision.detector import Detection
+from overlay_service.vision.matcher import Matcher, Spot
+from overlay_service.vision.outlines import completed, nearby
+from overlay_service.vision.sighting import Identity, Reading, Sighting
 
-_PLAUSIBLE_LENGTH = (0.65, 1.5)  # Of the table's card length; wide, for tilted cameras.
+_PLAUSIBLE_LENGTH = (0.65, 1.5)  # Of the table's card length; wide, for a camera whose tilt is not yet known.
 _QUALITY_UNNAMED = 0.4  # A name is proof of a card. Without one, the votes must be convincing.
 _QUALITY_FACE_DOWN = 0.65  # Any plain rectangle is much like a sleeve.
 _PLAINLY_A_BACK = 0.95
 _RAISED = 1.25  # Card lengths: nearer the camera than any card on the table.
+_RAISED_WHEN_EXACT = 1.11  # The same for a fitted outline, once named cards have given the exact size.
+_PERHAPS_HELD = 0.06  # The detector seldom gives more to a card on the table, so only an exact fit can clear it.
+_FLAT = 0.07
+_IN_ONE_FAN = 0.3
 _TIPPED_RAD = 0.6  # More than a tilted camera explains, so the fingers on it are holding it.
-_TOUCHING = 0.12
+_READABLE = 0.25  # With less of it showing, a card can be confirmed but not named.
+_ABOUT_HALF = (10, 32)  # Of the detector's cells.
+_WORTH_A_SEARCH = 0.55
+_SURE_OUTLINE = 0.85
 
 
-class Effort(Enum):
-    NONE = auto()
-    PLAIN = auto()
-    THOROUGH = auto()
+@dataclass(frozen=True, slots=True)
+class Request:
+    """How a card is to be read."""
+
+    thorough: bool = False
+    expected: tuple[Identity, ...] = ()
 
 
-def _sight(picture: Picture, found: Detection, card_px: float, matcher: Matcher, effort: Effort) -> Sighting:
-    held = found.held > 0.5 or (found.touched and geometry.length(found.quad) > _RAISED * card_px)
-    sighting = Sighting(found.quad, found.face_down < 0.5, held, found.covered > 0.5)
-    if effort is Effort.NONE or sighting.held or found.face_down > _PLAINLY_A_BACK:
-        return sighting
-    thorough = effort is Effort.THOROUGH and found.visible > 0.4
-    reading, fitted = matcher.read(picture, found.quad, thorough)
-    if found.touched and reading.identity and fitted is not None:
-        aspect = reading.identity.aspect
-        if geometry.slant(fitted, min(aspect, 1 / aspect)) > _TIPPED_RAD:
-            return replace(sighting, held=True)
-    return replace(
-        sighting,
-        reading=reading,
-        fitted=fitted,
-        face_up=fitted is not None or (sighting.face_up and reading.shows_face),
+def unread(found: Detection, calibration: Calibration) -> Sighting | None:
+    """What the detector alone says. None if it is not a card's size."""
+    quad = calibration.to_table(found.quad)
+    if not _PLAUSIBLE_LENGTH[0] < (length := geometry.length(quad)) < _PLAUSIBLE_LENGTH[1]:
+        return None
+    held = found.held > 0.5 or (found.touched and length > _RAISED)
+    sighting = Sighting(
+        quad, found.face_down < 0.5, held, found.covered > 0.5, quality=found.quality, touched=found.touched
     )
+    return replace(sighting, faint=_is_faint(sighting), showing=calibration.to_table(found.voters))
+
+
+def _is_faint(sighting: Sighting) -> bool:
+    return not sighting.identity and sighting.quality < (_QUALITY_UNNAMED if sighting.face_up else _QUALITY_FACE_DOWN)
+
+
+def _spot(found: Detection, sighted: dict[Detection, Sighting], request: Request) -> Spot:
+    covers = tuple(other.quad for other in sighted if other.lies_on(found)) if found.covered > 0.5 else ()
+    length = geometry.length(sighted[found].quad)
+    doubtful = request.thorough and found.quality > _WORTH_A_SEARCH and not covers and (found.quality < _SURE_OUTLINE or length > 1.12)
+    return Spot(found.quad, covers, nearby(found.quad, length) if doubtful else (), request.expected)
+
+
+def _as_read(found: Detection, sighting: Sighting, reading: Reading, fitted_px: Quad | None, calibration: Calibration) -> Sighting:
+    if not reading.identity or fitted_px is None:
+        sighting = replace(sighting, reading=reading, face_up=sighting.face_up and reading.shows_face)
+        return replace(sighting, faint=_is_faint(sighting))
+    fitted = calibration.to_table(fitted_px)
+    is_tipped = geometry.slant(fitted, reading.identity.slenderness) > _TIPPED_RAD
+    if found.touched and (is_tipped or (found.held > _PERHAPS_HELD and not reading.is_snug)):
+        return replace(sighting, held=True)
+    named = replace(sighting, reading=reading, fitted=fitted, face_up=True, faint=False)
+    is_raised = calibration.is_exact and reading.is_snug and named.size > _RAISED_WHEN_EXACT + _FLAT * named.covered
+    return replace(named, raised=True) if is_raised else named
+
+
+def read_cards(
+    picture: Picture,
+    calibration: Calibration,
+    matcher: Matcher,
+    sighted: dict[Detection, Sighting],
+    requests: dict[Detection, Request],
+) -> dict[Detection, Sighting]:
+    """The sightings, with a reading for each requested one that is worth it."""
+    wanted = [
+        found
+        for found, request in requests.items()
+        if not sighted[found].held
+        and found.face_down < _PLAINLY_A_BACK
+        and (found.visible > _READABLE or found.covered < 0.5 or request.expected)
+    ]
+    results = matcher.read(picture, [_spot(found, sighted, requests[found]) for found in wanted])
+    read = sighted | {
+        found: _as_read(found, sighted[found], *result, calibration) for found, result in zip(wanted, results, strict=True)
+    }
+    doubtful = [
+        found for found in wanted if requests[found].thorough and not (read[found].identity or read[found].held)
+    ]
+    beneath = {found: spot for found in doubtful if (spot := _spot_beneath(found, read, calibration))}
+    for found, (reading, fitted) in zip(beneath, matcher.read(picture, list(beneath.values())), strict=True):
+        if reading.identity:
+            read[found] = _as_read(found, replace(sighted[found], covered=True), reading, fitted, calibration)
+    return read
+
+
+def _spot_beneath(found: Detection, read: dict[Detection, Sighting], calibration: Calibration) -> Spot | None:
+    """The detector often takes the half of a card that shows for a whole, smaller one."""
+    sighting = read[found]
+    if sighting.showing is None or not _ABOUT_HALF[0] < len(sighting.showing) < _ABOUT_HALF[1]:
+        return None
+    middle = complex(*sighting.showing.mean(axis=0))
+    near = [other for other in read.values() if other.identity and abs(other.place - middle) < 1]
+    if not (cover := min(near, key=lambda other: abs(other.place - middle), default=None)):
+        return None
+    whole = completed(sighting.showing, geometry.angle(sighting.quad), cover.outline)
+    was_read_so = sighting.covered and geometry.distance(whole, sighting.quad) + geometry.skew(whole, sighting.quad) < 0.12
+    if was_read_so or geometry.overlap(whole, cover.outline) < 0.25:
+        return None
+    covers = tuple(
+        calibration.to_pixels(geometry.grown(other.outline, 1.04))
+        for other in near
+        if not other.covered or other is cover
+    )
+    return Spot(calibration.to_pixels(whole), covers)
+
+
+def probe(picture: Picture, calibration: Calibration, matcher: Matcher, probes: Sequence[Spot]) -> list[Sighting]:
+    """Cards that were seen sliding under others, looked for where they would end up. Spots are on the table's plane."""
+    to_pixels = calibration.to_pixels
+    spots = [replace(spot, quad=to_pixels(spot.quad), covers=tuple(map(to_pixels, spot.covers))) for spot in probes]
+    found = [
+        (reading, calibration.to_table(quad)) for reading, quad in matcher.confirm(picture, spots) if quad is not None
+    ]
+    return [Sighting(quad, covered=True, reading=reading, fitted=quad, quality=0) for reading, quad in found]
+
+
+def rest_of_fan(held: Sequence[Quad], sightings: Sequence[Sighting]) -> list[Sighting]:
+    """One card that is plainly in the air gives away those that are held with it."""
+
+    def lies_flat(one: Sighting) -> bool:
+        return bool(one.identity) and abs(one.size - 1) < _FLAT
+
+    fan: list[Sighting] = []
+    loose = [one for one in sightings if not (one.held or one.raised or lies_flat(one))] if held else []
+    while joining := [one for one in loose if any(geometry.overlap(one.quad, quad) > _IN_ONE_FAN for quad in held)]:
+        fan += joining
+        loose, held = [one for one in loose if one not in joining], [one.quad for one in joining]
+    return fan
 
 
 def _is_same_card(first: Sighting, second: Sighting) -> bool:
-    names = {sighting.identity.name for sighting in (first, second) if sighting.identity}
-    if len(names) == 2:
+    apart = abs(first.place - second.place)
+    if apart > 0.4 or (apart > 0.13 and first.covered != second.covered and (first.identity or second.identity)):
+        return False
+    if len({sighting.identity.name for sighting in (first, second) if sighting.identity}) == 2:
         return False
     shared = geometry.overlap(first.outline, second.outline)
     return shared > 0.85 or (shared > 0.75 and geometry.skew(first.outline, second.outline) < 0.35)
 
 
-def sight_cards(
-    picture: Picture,
-    detections: list[Detection],
-    card_px: float,
-    matcher: Matcher,
-    effort_at: Callable[[Quad], Effort],
-) -> list[Sighting]:
-    shortest, longest = _PLAUSIBLE_LENGTH
-    sighted = [
-        (_sight(picture, found, card_px, matcher, effort_at(found.quad)), found)
-        for found in detections
-        if shortest < geometry.length(found.quad) / card_px < longest
-    ]
+def one_for_each_card(sightings: Sequence[Sighting]) -> list[Sighting]:
+    """Named ones first, then the best supported."""
     kept: list[Sighting] = []
-    for sighting, found in sorted(sighted, key=lambda pair: (pair[0].identity is None, -pair[1].quality)):
+    for sighting in sorted(sightings, key=lambda sighting: (sighting.identity is None, -sighting.quality)):
         if not any(_is_same_card(sighting, other) for other in kept):
-            needed = _QUALITY_UNNAMED if sighting.face_up else _QUALITY_FACE_DOWN
-            kept.append(replace(sighting, faint=not sighting.identity and found.quality < needed))
+            kept.append(sighting)
     return kept
-
-
-def covering_card(sightings: list[Sighting], index: int) -> int | None:
-    """The index of the card that lies on this one."""
-    card = sightings[index]
-    above = [
-        (geometry.overlap(card.outline, other.outline), place)
-        for place, other in enumerate(sightings)
-        if card.covered and (not other.covered or place < index)
-    ]
-    share, place = max(above, default=(0, 0))
-    return place if share > _TOUCHING else None
-
-
-def read_still(picture: Picture, detector: Detector, matcher: Matcher) -> list[Sighting]:
-    """Every card that lies on the table in one picture, with nothing known beforehand."""
-    size = find_card_size(picture, detector, matcher)
-    if size is None:
-        return []
-    detections = detector.detect(picture, size.length_px)
-    sightings = sight_cards(picture, detections, size.length_px, matcher, lambda _: Effort.THOROUGH)
-    return [sighting for sighting in sightings if not (sighting.held or sighting.faint)]

@@ -12,31 +12,39 @@ from overlay_service.pictures import Picture
 CELLS_A_CARD = 15
 _SAME_COLOUR = 24  # Of 255: above sensor noise and compression, below any two different pictures.
 _CHANGE = 16  # Of 255, in a cell: noise averages out well below this.
-_CUT_SHARE = 0.7
+_REACH_CELLS = 27
 _EXPOSURE_RANGE = (0.7, 1.4)  # A hand's shadow, or the camera's answer to a white sleeve.
 
 
 @dataclass(frozen=True, slots=True)
 class Surface:
-    """Coarse maps with CELLS_A_CARD cells to a card's length. Questions are asked on the table's plane."""
+    """Coarse maps of the picture, with about CELLS_A_CARD cells to a card. Questions are asked on the table's plane."""
 
-    colours: Picture
+    colours: Picture  # With any change of the whole table's light taken out.
     arms: Grid
     motion: Grid
-
-    @property
-    def is_cut(self) -> bool:
-        """Most of the picture changed at once: a lens cap came off, or a placeholder gave way to the table."""
-        return bool((self.motion > 127).mean() > _CUT_SHARE)
+    to_cells: Grid
+    stirred: Grid | None  # The cells that have changed, however slowly, since they were last stirred.
 
     def colours_at(self, spots: Grid) -> Grid:
-        return _sample(self.colours, spots).astype(np.float32)
+        return self._sample(self.colours, spots).astype(np.float32)
 
     def arms_at(self, spots: Grid) -> Grid:
-        return _sample(self.arms, spots) > 127
+        return self._sample(self.arms, spots) > 127
 
     def motion_at(self, spots: Grid) -> Grid:
-        return _sample(self.motion, spots) > 127
+        return self._sample(self.motion, spots) > 127
+
+    def are_stirred(self, places: list[complex]) -> list[bool]:
+        """Whether anything has changed within reach of the card at each place."""
+        if self.stirred is None or not places:
+            return [False] * len(places)
+        near = cv2.dilate(self.stirred.view(np.uint8), np.ones((_REACH_CELLS, _REACH_CELLS), np.uint8))
+        return list(self._sample(near, np.array([[(place.real, place.imag) for place in places]]))[0] > 0)
+
+    def _sample(self, values: Grid, spots: Grid) -> Grid:
+        cells = cv2.perspectiveTransform(spots.astype(np.float32), self.to_cells) - np.float32(0.5)
+        return np.asarray(cv2.remap(values, cells, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
 
     def look(self, quad: Quad) -> Grid:
         """A thumbnail, enough to tell whether the same thing still lies there."""
@@ -49,11 +57,6 @@ class Surface:
 
 def look_spots(quad: Quad) -> Grid:
     return geometry.spots_on(geometry.grown(quad, 0.9), 11, 8)
-
-
-def _sample(values: Grid, spots: Grid) -> Grid:
-    cells = np.asarray(spots * CELLS_A_CARD - 0.5, np.float32)
-    return cv2.remap(values, cells[..., 0], cells[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
 def changed(then: Picture, now: Picture) -> Grid:

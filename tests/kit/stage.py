@@ -10,7 +10,6 @@ from overlay_service import geometry
 from overlay_service.tracking.events import Change, TableEvent
 from overlay_service.tracking.tracker import Tracker
 from overlay_service.vision.calibration import Calibration
-from overlay_service.vision.reader import Effort
 from overlay_service.vision.sighting import Identity, Reading, Sighting
 from overlay_service.vision.surface import CELLS_A_CARD, Surface
 from overlay_service.vision.watcher import Observation
@@ -89,7 +88,9 @@ class Stage:
             colours[arms > 0] = (120, 150, 210)
         motion = (colours != (colours if self._previous is None else self._previous)).any(axis=2)
         self._previous = colours
-        surface = Surface(colours, arms, motion.astype(np.uint8) * 255)
+        surface = Surface(
+            colours, arms, motion.astype(np.uint8) * 255, np.diag([CELLS_A_CARD, CELLS_A_CARD, 1.0]), motion
+        )
         sightings = [self._sight(index, surface) for index in reversed(range(len(self.cards)))]
         return Observation(self.t, _CALIBRATION, tuple(filter(None, sightings)), surface)
 
@@ -99,8 +100,9 @@ class Stage:
         if not card.detected or covered > 0.7 or surface.arms_at(geometry.spots_on(card.quad, 4, 3)).mean() > 0.5:
             return None
         rough = card.quad + self._noise.normal(0, 0.005, 2).astype(np.float32)
-        if card.held or not card.face_up or self._tracker.guidance.effort_at(rough) is Effort.NONE:
-            return Sighting(rough, card.face_up, card.held, covered > 0.12, faint=card.faint)
+        unread = Sighting(rough, card.face_up, card.held, covered > 0.12, faint=card.faint)
+        if card.held or not card.face_up or not self._tracker.guidance.request_for(unread, is_fresh=True):
+            return unread
         name = card.misread_as or card.name
         reading = Reading(Identity(name, name, name), 0.9, frozenset({name})) if card.known else Reading(None, 0)
         return Sighting(

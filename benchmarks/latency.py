@@ -1,0 +1,58 @@
+"""Plays a filmed match in real time through the live service, and times each name's arrival on the websocket."""
+
+import asyncio
+import time
+from pathlib import Path
+
+from aiohttp.test_utils import TestClient, TestServer
+
+from benchmarks.film import film
+from overlay_service.bundled import RECORDINGS
+from overlay_service.capture.feed import Feed
+from overlay_service.capture.files import VideoFile
+from overlay_service.capture.source import Pictures
+from overlay_service.cli.common import card_folder, load_recogniser
+from overlay_service.match.state import Side, new_match
+from overlay_service.server.app import create_app
+from overlay_service.simulate.script import Play, load_script
+from overlay_service.table.live import LiveTable
+from overlay_service.table.pipeline import Table
+
+_EARLY_S, _LATE_S = 0.5, 3
+
+
+class _Replay:
+    """Each frame is due at its own time from `began`, so its decoding counts towards the delay."""
+
+    name, ends = "replay", True
+
+    def __init__(self, video: Path) -> None:
+        self._video, self.began = VideoFile(video), 0.0
+
+    def open(self) -> Pictures:
+        for frame in self._video.frames():
+            self.began = self.began or time.monotonic()
+            time.sleep(max(0, self.began + frame.t - time.monotonic()))
+            yield frame.picture
+
+
+async def _listen(table: Table, replay: _Replay, duration_s: float) -> list[tuple[float, str]]:
+    heard: dict[int, tuple[float, str]] = {}
+    server = TestServer(create_app(LiveTable(table, Feed(replay))))
+    async with TestClient(server) as client, client.ws_connect("/ws") as socket:
+        while time.monotonic() < replay.began + duration_s:
+            for play in (await socket.receive_json()).get("state", {}).get("plays", ()):
+                heard.setdefault(play["id"], (time.monotonic() - replay.began, play["card"]))
+    return list(heard.values())
+
+
+def delays_on_the_websocket(work: Path) -> tuple[list[float], int]:
+    """In the demo's match, which has more plays a minute than a real one. Also how many plays there were."""
+    script, cards = load_script(RECORDINGS / "aeternum.json"), card_folder(None, "aeternum")
+    table = Table(*load_recogniser(cards, work / "data", 1), new_match(Side.BOTTOM, Side.TOP))
+    heard = asyncio.run(_listen(table, _Replay(film(script, cards, work / "films")), script.duration_s))
+    plays = [move for move in script.moves if isinstance(move, Play) and move.side == "front"]
+    delays = (
+        [t - play.t for t, card in heard if card == play.card and -_EARLY_S < t - play.t < _LATE_S] for play in plays
+    )
+    return [min(found) for found in delays if found], len(plays)

@@ -1,0 +1,73 @@
+"""The sightings that no known card explains: which are worth following, and which to read."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from overlay_service import geometry
+from overlay_service.tracking.glimpses import Glimpses
+from overlay_service.tracking.newcomer import Newcomer
+from overlay_service.tracking.patience import Patience
+from overlay_service.tracking.track import Track
+from overlay_service.vision.reader import Request
+from overlay_service.vision.sighting import Sighting
+
+_SAME_NEWCOMER = 0.25
+_STRIP_SPOTS = 5  # About an eighth of a card.
+
+
+def _is_a_strip(sighting: Sighting, near: list[Track]) -> bool:
+    """The edge of a card that lies under known ones: it shows where none of them is."""
+    if not (sighting.covered and sighting.face_up) or sighting.showing is None:
+        return False
+    if not any(geometry.overlap(sighting.outline, track.quad) > 0.4 for track in near):
+        return False
+    taken = np.any([geometry.contains(geometry.grown(track.quad, 1.06), sighting.showing) for track in near], axis=0)
+    return bool((~taken).sum() >= max(_STRIP_SPOTS, taken.sum()))
+
+
+def worth_following(sighting: Sighting, lying: list[Track]) -> Sighting | None:
+    """Most faint outlines are slivers of cards that are already known."""
+    if not sighting.faint:
+        return sighting
+    near = [track for track in lying if abs(track.place - sighting.place) < 1.3]
+    if _is_a_strip(sighting, near):
+        return replace(sighting, faint=False)
+    if sighting.reading:
+        return sighting  # Its newcomer must hear of the failure, or it would ask again in every frame.
+    is_apart = sighting.face_up and not any(geometry.overlap(sighting.quad, track.quad) > 0.4 for track in near)
+    return sighting if is_apart else None
+
+
+class Arrivals:
+    def __init__(self, patience: Patience) -> None:
+        self._patience = patience
+        self.newcomers: list[Newcomer] = []
+        self.glimpses = Glimpses(patience)
+
+    def follow(self, sightings: list[Sighting], t: float) -> None:
+        waiting, self.newcomers = self.newcomers, []
+        for sighting in sightings:
+            new = min(waiting, key=lambda new: abs(new.sighting.place - sighting.place), default=None)
+            if new and abs(new.sighting.place - sighting.place) < _SAME_NEWCOMER:
+                waiting.remove(new)
+                new.follow(sighting, t, self._patience)
+            else:
+                new = Newcomer.begin(sighting, t)
+            self.newcomers.append(new)
+        self.newcomers += [new for new in waiting if t - new.last_seen <= self._patience.blink_s]
+        self.glimpses.note(sightings, t)
+
+    def in_view(self, t: float) -> list[Newcomer]:
+        return [new for new in self.newcomers if new.last_seen == t and not new.sighting.faint]
+
+    def admit(self, new: Newcomer) -> None:
+        self.newcomers.remove(new)
+        self.glimpses.forget(new.sighting.identity)
+
+    def requests(self, t: float) -> list[tuple[complex, Request]]:
+        """A thorough search costs as much as several readings, so each frame gets one."""
+        wanting = [new for new in self.newcomers if new.wants_reading(t, self._patience)]
+        doubtful = [new for new in wanting if new.wants_search(t, self._patience)]
+        searched = min(doubtful, key=lambda new: new.readings, default=None)
+        return [(geometry.place(new.sighting.quad), Request(thorough=new is searched)) for new in wanting]

@@ -1,0 +1,72 @@
+"""Cards that were named on the move and then lost from sight, perhaps under another card."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from overlay_service import geometry
+from overlay_service.geometry import Quad
+from overlay_service.tracking.patience import Patience
+from overlay_service.tracking.track import Presence, Track
+from overlay_service.vision.matcher import Spot
+from overlay_service.vision.sighting import Identity, Sighting
+
+_TOUCHING_REACH = 1.25
+_USUALLY_SHOWING = 0.33  # The fit slides far enough from there to find an eighth, or a half.
+_SLIDE_STEP = 0.06
+
+
+@dataclass(frozen=True, slots=True)
+class _Glimpse:
+    quad: Quad
+    seen_at: float
+    whole_at: float  # When it was last seen uncovered.
+
+
+def _shown(quad: Quad, covers: list[Quad]) -> float:
+    spots = geometry.spots_on(quad, 11, 8)
+    return 1 - float(np.any([geometry.contains(cover, spots) for cover in covers], axis=0).mean())
+
+
+def _slid_under(quad: Quad, covers: list[Quad]) -> Quad | None:
+    way = min((geometry.centre(cover) - geometry.centre(quad) for cover in covers), key=np.linalg.norm)
+    slid = (quad + way * share for share in np.arange(0, 1, _SLIDE_STEP))
+    return next((further for further in slid if _shown(further, covers) <= _USUALLY_SHOWING), None)
+
+
+class Glimpses:
+    def __init__(self, patience: Patience) -> None:
+        self._patience = patience
+        self._last: dict[Identity, _Glimpse] = {}
+
+    def note(self, sightings: list[Sighting], t: float) -> None:
+        for sighting in sightings:
+            if sighting.raised:  # A card is laid flat before it is slid under another.
+                self.forget(sighting.identity)
+            elif (identity := sighting.identity) and (identity in self._last or not sighting.covered):
+                before = self._last.get(identity)
+                whole_at = before.whole_at if before and sighting.covered else t
+                here, turn = sighting.place, geometry.angle(sighting.outline)
+                flat = geometry.rectangle(here.real, here.imag, 1, identity.slenderness, turn)
+                self._last[identity] = _Glimpse(flat, t, whole_at)
+        self._last = {card: last for card, last in self._last.items() if t - last.whole_at < self._patience.glimpse_s}
+
+    def forget(self, identity: Identity | None) -> None:
+        if identity:
+            self._last.pop(identity, None)
+
+    def places(self) -> tuple[tuple[complex, Identity], ...]:
+        return tuple((geometry.place(last.quad), identity) for identity, last in self._last.items())
+
+    def probes(self, lying: list[Track], t: float) -> tuple[Spot, ...]:
+        """The detector often takes a tucked card's edge for part of the card above, so it is looked for by name."""
+        probes = []
+        for identity, last in self._last.items():
+            near = [track for track in lying if geometry.distance(track.quad, last.quad) < _TOUCHING_REACH]
+            if last.whole_at == t or not any(track.presence in (Presence.SEEN, Presence.HIDDEN) for track in near):
+                continue
+            covers = [track.quad for track in near]
+            is_followed = last.seen_at == t
+            if (start := last.quad if is_followed else _slid_under(last.quad, covers)) is not None:
+                probes.append(Spot(start, tuple(covers), expected=(identity,)))
+        return tuple(probes)

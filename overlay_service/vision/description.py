@@ -1,0 +1,56 @@
+"""All that recognition needs of one card's picture, small enough to keep for 100,000 of them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from overlay_service.errors import InputError
+from overlay_service.geometry import Grid
+from overlay_service.pictures import open_picture, to_picture
+from overlay_service.vision.alignment import THUMBNAIL_SIZE
+from overlay_service.vision.networks import CROP_HEIGHT, CROP_WIDTH, Embedders
+
+_SMALLEST_PICTURE_PX = 24
+_JPEG = [cv2.IMWRITE_JPEG_QUALITY, 93, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
+
+
+@dataclass(frozen=True, slots=True)
+class Description:
+    """Embeddings are signed bytes."""
+
+    coarse: bytes  # Upright and then turned round, so that a crop need be embedded only one way up.
+    fine: bytes
+    thumbnail: bytes  # A JPEG, upright, or after a clockwise quarter turn for a landscape card.
+    aspect: float  # Of the picture as it is stored: width over height.
+
+
+def _packed(grids: list[Grid]) -> bytes:
+    return b"".join(np.rint(grid * (127 / max(np.abs(grid).max(), 1e-9))).astype(np.int8).tobytes() for grid in grids)
+
+
+def unit_rows(packed: Grid) -> Grid:
+    rows = packed.astype(np.float32)
+    rows *= (1 / np.sqrt(np.einsum("ij,ij->i", rows, rows) + 1e-9))[:, None]
+    return rows
+
+
+def unpacked(packed: bytes, rows: int) -> Grid:
+    return unit_rows(np.frombuffer(packed, np.int8).reshape(rows, -1))
+
+
+def describe(path: Path, embedders: Embedders) -> Description:
+    image = open_picture(path, enough_px=2 * CROP_HEIGHT)
+    if image.mode == "RGBA":
+        image = image.crop(image.getbbox())  # Renders often come with a transparent margin.
+    if min(image.size) < _SMALLEST_PICTURE_PX:
+        raise InputError(f"{path} is under {_SMALLEST_PICTURE_PX} px a side. Use a larger picture.")
+    picture, aspect = to_picture(image), image.width / image.height
+    if aspect > 1:
+        picture = cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)
+    crop = cv2.resize(picture, (CROP_WIDTH, CROP_HEIGHT), interpolation=cv2.INTER_AREA)
+    ways = embedders.coarse.embed([crop, cv2.flip(crop, -1)])
+    thumbnail = cv2.imencode(".jpg", cv2.resize(crop, THUMBNAIL_SIZE, interpolation=cv2.INTER_AREA), _JPEG)[1]
+    coarse, fine = _packed([way.grid for way in ways]), _packed([embedders.fine.embed([crop])[0].grid])
+    return Description(coarse, fine, thumbnail.tobytes(), aspect)

@@ -1,0 +1,56 @@
+"""Finding the gallery's nearest coarse vectors, in a time that stops growing with the gallery."""
+
+import numpy as np
+
+from overlay_service.geometry import Grid
+from overlay_service.vision.description import unit_rows
+
+SHORTLIST = 64
+_MOST_VALUES = 26_000_000  # Read for every search. A gallery with more is first searched in fewer dimensions.
+_LEAST_DIMENSIONS = 64
+_ROUGH_SHORTLIST = 384
+_SAMPLE_ROWS = 6000
+_CHUNK_ROWS = 2048
+_GROUPS = 2048
+
+
+def _main_directions(packed: Grid, count: int) -> Grid:
+    sample = unit_rows(packed[np.random.default_rng(0).integers(len(packed), size=_SAMPLE_ROWS)])
+    return np.ascontiguousarray(np.linalg.eigh(sample.T @ sample)[1][:, -count:])
+
+
+def _best(scores: Grid, count: int) -> Grid:
+    """The places of the highest scores, in any order."""
+    if len(scores) <= count:
+        return np.arange(len(scores))
+    if len(scores) < 4 * _GROUPS:
+        return np.argpartition(scores, -count)[-count:]
+    # At least `count` scores reach the bar, and a pass for maxima is many times faster than partitioning them all.
+    leaders = scores[: len(scores) // _GROUPS * _GROUPS].reshape(-1, _GROUPS).max(axis=0)
+    [places] = np.nonzero(scores >= np.partition(leaders, -count)[-count])
+    return places[np.argpartition(scores[places], -count)[-count:]]
+
+
+class Index:
+    def __init__(self, packed: Grid, most_values: int = _MOST_VALUES) -> None:
+        self._packed = packed
+        dimensions = min(packed.shape[1], max(_LEAST_DIMENSIONS, most_values // len(packed)))
+        self._directions = _main_directions(packed, dimensions) if dimensions < packed.shape[1] else None
+        self._searched = np.empty((len(packed), dimensions), np.float32)
+        for start in range(0, len(packed), _CHUNK_ROWS):
+            chunk = slice(start, start + _CHUNK_ROWS)
+            self._searched[chunk] = self._reduced(unit_rows(packed[chunk]))
+
+    def vectors(self, rows: Grid) -> Grid:
+        return self._searched[rows] if self._directions is None else unit_rows(self._packed[rows])
+
+    def nearest(self, queries: Grid) -> list[Grid]:
+        """A shortlist of rows for each query. Many queries at once cost little more than one."""
+        scores = self._reduced(queries) @ self._searched.T
+        if self._directions is None:
+            return [_best(own, SHORTLIST) for own in scores]
+        rough = [_best(own, _ROUGH_SHORTLIST) for own in scores]
+        return [rows[_best(self.vectors(rows) @ query, SHORTLIST)] for rows, query in zip(rough, queries, strict=True)]
+
+    def _reduced(self, vectors: Grid) -> Grid:
+        return vectors if self._directions is None else vectors @ self._directions

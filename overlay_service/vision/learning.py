@@ -1,0 +1,104 @@
+"""From a card folder to a gallery. Only pictures that were never seen before are opened."""
+
+import hashlib
+import logging
+import os
+import re
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from overlay_service.cards.folder import Printing, read_card_folder
+from overlay_service.errors import InputError
+from overlay_service.vision.cache import DescriptionCache, FileRecord
+from overlay_service.vision.description import Description, describe, unpacked
+from overlay_service.vision.gallery import Gallery
+from overlay_service.vision.networks import Embedders
+
+log = logging.getLogger(__name__)
+
+Progress = Callable[[Sequence[Printing]], Iterable[Printing]]
+_COPY_MARK = re.compile(r"(?: ?\(\d+\)|(?: -)? [Cc]opy(?: \d+)?)+$")  # As browsers and file managers add them.
+_SAME_PICTURE = 0.9
+_SAVE_EVERY = 200  # Pictures: a long first start that is stopped goes on from there.
+
+
+def _hash(path: bytes) -> str:
+    with open(path, "rb") as file:  # noqa: PTH123
+        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+
+
+def _by_picture(folder: Path, cache: DescriptionCache, problems: list[str]) -> dict[str, Printing]:
+    """By the hash of each file's bytes, which are read only if the file has changed since last time."""
+    unique: dict[str, Printing] = {}
+    listed = read_card_folder(folder)
+    known, skipped = cache.files_in(folder), len(str(folder / "_")) - 1
+    root = os.fsencode(folder.absolute() / "_")[:-1]
+    changed: list[FileRecord] = []
+    # The shorter name first, so that "Forest" wins over "Forest - Copy".
+    for printing in sorted(listed, key=lambda printing: len(printing.name)):
+        path = root + os.fsencode(printing.file[skipped:])
+        try:
+            status = os.stat(path)  # noqa: PTH116
+            stamp, record = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}", known.get(path)
+            if record is None or record[1] != stamp:
+                changed.append(record := (path, stamp, _hash(path)))
+        except OSError as error:
+            problems.append(f"{printing.path} cannot be read ({error.strerror}).")
+            continue
+        kept = unique.setdefault(record[2], printing)
+        if kept.name != printing.name:
+            problems.append(f"{printing.path} is the same file as {kept.path}. Give each card its own picture.")
+    cache.put_files(changed)
+    return unique
+
+
+def _learn(
+    new: dict[Printing, str], embedders: Embedders, cache: DescriptionCache, progress: Progress, problems: list[str]
+) -> dict[str, bytes]:
+    vectors: dict[str, bytes] = {}
+    unsaved: dict[str, Description] = {}
+    for printing in progress(list(new)) if new else ():
+        try:
+            unsaved[new[printing]] = description = describe(printing.path, embedders)
+        except InputError as error:
+            problems.append(str(error))
+            continue
+        vectors[new[printing]] = description.coarse
+        if len(unsaved) >= _SAVE_EVERY:
+            cache.put(unsaved)
+            unsaved.clear()
+    cache.put(unsaved)
+    return vectors
+
+
+def _without_second_downloads(printings: dict[str, Printing], vectors: dict[str, bytes]) -> dict[str, Printing]:
+    """Under its own name, a second copy of a picture would be a rival that the first can never lead."""
+    originals = {printing.name: image for image, printing in printings.items()}
+
+    def is_copy(image: str, name: str) -> bool:
+        original = originals.get(_COPY_MARK.sub("", name), image)
+        if printings[original].name == name:
+            return False
+        return bool(unpacked(vectors[original], 2)[0] @ unpacked(vectors[image], 2)[0] > _SAME_PICTURE)
+
+    return {image: printing for image, printing in printings.items() if not is_copy(image, printing.name)}
+
+
+def load_gallery(folder: Path, data_dir: Path, embedders: Embedders, progress: Progress = iter) -> Gallery:
+    """New pictures are described through `progress`. A broken one is a warning."""
+    problems: list[str] = []
+    cache = DescriptionCache(data_dir, embedders.digest)
+    printings = _by_picture(folder, cache, problems)
+    vectors = dict(cache.vectors(sorted(printings)))
+    new = {printing: image for image, printing in printings.items() if image not in vectors}
+    vectors |= _learn(new, embedders, cache, progress, problems)
+    if not vectors:
+        raise InputError(f"No picture in the card folder {folder} can be read. {problems[0]}")
+    for problem in problems:
+        log.warning("Skipped a card: %s", problem)
+    usable = _without_second_downloads({image: printings[image] for image in printings if image in vectors}, vectors)
+    packed = np.frombuffer(b"".join(vectors[image] for image in usable), np.int8).reshape(2 * len(usable), -1)
+    vectors.clear()
+    return Gallery(usable, packed, embedders, cache)

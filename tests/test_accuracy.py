@@ -1,0 +1,26 @@
+"""The quick trials of benchmarks/accuracy.json. Real footage lies beside the checkout, or its trials skip."""
+
+from pathlib import Path
+
+import pytest
+
+from benchmarks.accuracy import recorded, trials, worse
+
+SHARED = Path(__file__).parents[2] / "shared"
+REAL = ("broadcast, as it is", "broadcast, left out", "magic, as it is", "french, as it is", "dealing", "duel")
+
+
+@pytest.mark.parametrize("name", ["simulated photos", *(f"real {name}" for name in REAL)])
+def test_it_is_no_worse_than_the_record(name, tmp_path):
+    trial = trials(SHARED, tmp_path).get(name) or pytest.skip("needs the real footage in ../shared")
+    misses = []
+    assert worse(trial(misses), recorded()[name]) == [], misses
+
+
+@pytest.mark.parametrize(
+    ("now", "setbacks"),
+    [({"named": 6, "wrong": 0}, 0), ({"named": 4, "wrong": 1}, 1), ({"named": 5, "wrong": 2}, 1), ({"named": 5}, 1)],
+    ids=["better", "fewer names", "more faults", "a figure missing"],
+)
+def test_what_counts_as_worse(now, setbacks):
+    assert len(worse(now, {"named": 5, "wrong": 1})) == setbacks

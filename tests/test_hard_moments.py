@@ -1,0 +1,103 @@
+"""The real models on short simulated scenes of what troubles a tracker."""
+
+import math
+
+import numpy as np
+import pytest
+
+from overlay_service import geometry
+from overlay_service.simulate.camera import SimulatedCamera
+from overlay_service.simulate.script import Bump, Cast, Die, Discard, Hold, Laid, Light, Move, Rest, Script, Tuck
+from overlay_service.simulate.stage import STAGE, on_stage
+from overlay_service.vision.setup import Setup
+from tests.kit.film import ASTRO, CARDS, EXPLOSION, LEADER, OREOL
+from tests.kit.watch import Watch
+
+BRITO, FINDER = "TFG-007", "TFG-006"
+TABLE = (
+    Laid("astro", ASTRO, 0, (0.3, 0.65)),
+    Laid("oreol", OREOL, 0, (0.6, 0.65)),
+    Laid("near", ASTRO, 0, (0.5, 0.87), sideways=True),
+    Laid("leader", LEADER, 1, (0.75, 0.2)),
+    Laid("finder", FINDER, 1, (0.3, 0.25)),
+)
+
+
+@pytest.fixture
+def watch(detector, gallery):
+    return Watch(detector, gallery)
+
+
+def scene(seconds, *moves, **settings):
+    return Script(seconds, moves, TABLE, **settings)
+
+
+def centre_of(watch, card):
+    return next(np.mean(shown.corners, axis=0) for shown in watch.table.view().cards if shown.card == card)
+
+
+def test_a_bumped_camera_moves_every_outline_and_no_card(watch):
+    script = scene(5, Bump(2, (0.025, -0.015), 1.5))
+    assert watch.follow(script) == []
+    there = geometry.projected(np.array(on_stage(TABLE[3].at)), SimulatedCamera(script, CARDS).stage_to_picture(5))
+    assert centre_of(watch, LEADER) == pytest.approx(there / STAGE, abs=0.006)
+
+
+def test_a_change_of_light_a_die_and_an_arm_change_nothing(watch):
+    moves = Die(2, 0, TABLE[1].at), Rest(3, 0, TABLE[0].at, 6), Light(4, 0.55, (1.15, 1, 0.8))
+    assert watch.follow(scene(9, *moves)) == []
+    assert len(watch.cards()) == len(TABLE)
+
+
+@pytest.mark.parametrize("edge", ["top", "left"])
+def test_a_card_slid_under_another_is_named_and_stays(watch, edge):
+    assert watch.follow(scene(8, Tuck(3.5, "new", "oreol", BRITO, edge))) == [f"placed {BRITO}", f"named {BRITO}"]
+    cards = {card.card: card for card in watch.table.view().cards}
+    assert cards[BRITO].under == cards[OREOL].instance
+
+
+def test_a_half_second_spell_and_one_played_straight_onto_the_pile_are_plays(watch):
+    watch.follow(
+        scene(8, Cast(2.5, "a", EXPLOSION, 0, (0.45, 0.55), "oreol", lets_go=False), Discard(6, "b", BRITO, "a"))
+    )
+    assert [play.card for play in watch.table.view().plays] == [EXPLOSION, BRITO]
+
+
+def test_taking_the_top_off_a_pile_is_a_move_and_what_lay_beneath_is_no_play(watch):
+    story = watch.follow(scene(8, Discard(2.5, "top", BRITO, "oreol"), Move(5.5, "top", (0.75, 0.65))))
+    assert story == [f"placed {BRITO}", f"named {BRITO}", f"moved {BRITO}"]
+    assert {card.under for card in watch.table.view().cards} == {None}
+
+
+def test_a_hand_of_cards_held_over_the_table_is_not_named_and_removes_nothing(watch):
+    assert watch.follow(scene(9, Hold(2.5, 0, (BRITO, OREOL, EXPLOSION), 7))) == []
+
+
+@pytest.mark.parametrize("tilt_deg", [0, 30])
+def test_the_tilt_is_found(watch, tilt_deg):
+    assert watch.follow(scene(4, tilt_deg=tilt_deg)) == []
+    assert math.degrees(watch.table.state.calibration.perspective.tilt_rad) == pytest.approx(tilt_deg, abs=5)
+
+
+def test_nothing_outside_an_area_set_by_hand_is_seen(detector, gallery):
+    watch = Watch(detector, gallery, given=Setup(area=((0, 0), (0.42, 0), (0.42, 1), (0, 1))))
+    watch.follow(scene(3))
+    assert sorted(card.card for card in watch.table.view().cards) == [FINDER, ASTRO]
+
+
+def test_a_remembered_set_up_that_no_longer_holds_is_corrected(detector, gallery):
+    watch = Watch(detector, gallery, remembered=Setup(25, area=((0, 0), (0.42, 0), (0.42, 1), (0, 1))))
+    watch.follow(scene(4))
+    assert len(watch.cards()) == len(TABLE)
+    calibration = watch.table.state.calibration
+    assert calibration.card_px == pytest.approx(111, rel=0.04)
+    assert max(x for x, _ in calibration.area) > 0.8
+
+
+def test_after_a_cut_outlines_leave_at_once_and_the_same_cards_come_back(watch, small_table):
+    watch.show(small_table, 2)
+    before = watch.cards()
+    watch.show(np.random.default_rng(0).integers(0, 255, (9, 16, 3), np.uint8).repeat(80, 0).repeat(80, 1), 1)
+    assert watch.cards() == {}
+    watch.show(small_table, 4)
+    assert (watch.cards().keys(), watch.table.view().plays) == (before.keys(), ())
