@@ -70,7 +70,9 @@ def _trials() -> tuple[Grid, Grid]:
     """The scaled and turned poses that are slid about, and where each of their pixels comes from in a template."""
     poses = np.array(
         [
-            scale * np.array([[math.cos(turn), -math.sin(turn)], [math.sin(turn), math.cos(turn)]]) @ [[1, shear], [shear, 1]]
+            scale
+            * np.array([[math.cos(turn), -math.sin(turn)], [math.sin(turn), math.cos(turn)]])
+            @ [[1, shear], [shear, 1]]
             for scale, turn, shear in _TRIALS
         ]
     )

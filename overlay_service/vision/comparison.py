@@ -11,8 +11,8 @@ from overlay_service import geometry
 from overlay_service.geometry import Grid, Quad
 from overlay_service.vision.alignment import Surroundings
 from overlay_service.vision.crops import Patch, sharpened
-from overlay_service.vision.networks import CROP_HEIGHT, CROP_WIDTH
 from overlay_service.vision.gallery import SYMMETRICAL, Gallery, Reference
+from overlay_service.vision.networks import CROP_HEIGHT, CROP_WIDTH
 
 SNUG = 0.5  # A fit that correlates better than this has the card's true corners.
 _REACH = 0.12  # A candidate this far behind the leader does not catch up once aligned.

@@ -55,11 +55,18 @@ def _is_faint(sighting: Sighting) -> bool:
 def _spot(found: Detection, sighted: dict[Detection, Sighting], request: Request) -> Spot:
     covers = tuple(other.quad for other in sighted if other.lies_on(found)) if found.covered > 0.5 else ()
     length = geometry.length(sighted[found].quad)
-    doubtful = request.thorough and found.quality > _WORTH_A_SEARCH and not covers and (found.quality < _SURE_OUTLINE or length > 1.12)
+    doubtful = (
+        request.thorough
+        and found.quality > _WORTH_A_SEARCH
+        and not covers
+        and (found.quality < _SURE_OUTLINE or length > 1.12)
+    )
     return Spot(found.quad, covers, nearby(found.quad, length) if doubtful else (), request.expected)
 
 
-def _as_read(found: Detection, sighting: Sighting, reading: Reading, fitted_px: Quad | None, calibration: Calibration) -> Sighting:
+def _as_read(
+    found: Detection, sighting: Sighting, reading: Reading, fitted_px: Quad | None, calibration: Calibration
+) -> Sighting:
     if not reading.identity or fitted_px is None:
         sighting = replace(sighting, reading=reading, face_up=sighting.face_up and reading.shows_face)
         return replace(sighting, faint=_is_faint(sighting))
@@ -89,7 +96,8 @@ def read_cards(
     ]
     results = matcher.read(picture, [_spot(found, sighted, requests[found]) for found in wanted])
     read = sighted | {
-        found: _as_read(found, sighted[found], *result, calibration) for found, result in zip(wanted, results, strict=True)
+        found: _as_read(found, sighted[found], *result, calibration)
+        for found, result in zip(wanted, results, strict=True)
     }
     doubtful = [
         found for found in wanted if requests[found].thorough and not (read[found].identity or read[found].held)
@@ -111,7 +119,9 @@ def _spot_beneath(found: Detection, read: dict[Detection, Sighting], calibration
     if not (cover := min(near, key=lambda other: abs(other.place - middle), default=None)):
         return None
     whole = completed(sighting.showing, geometry.angle(sighting.quad), cover.outline)
-    was_read_so = sighting.covered and geometry.distance(whole, sighting.quad) + geometry.skew(whole, sighting.quad) < 0.12
+    was_read_so = (
+        sighting.covered and geometry.distance(whole, sighting.quad) + geometry.skew(whole, sighting.quad) < 0.12
+    )
     if was_read_so or geometry.overlap(whole, cover.outline) < 0.25:
         return None
     covers = tuple(
