@@ -9,6 +9,7 @@ from overlay_service.tracking.glimpses import Glimpses
 from overlay_service.tracking.newcomer import Newcomer
 from overlay_service.tracking.patience import Patience
 from overlay_service.tracking.track import Track
+from overlay_service.vision.matcher import Spot
 from overlay_service.vision.reader import Request
 from overlay_service.vision.sighting import Sighting
 
@@ -64,6 +65,15 @@ class Arrivals:
     def admit(self, new: Newcomer) -> None:
         self.newcomers.remove(new)
         self.glimpses.forget(new.sighting.identity)
+
+    def probes(self, lying: list[Track], t: float) -> tuple[Spot, ...]:
+        """The detector can lose a card that it has just seen: one as dark as the mat passes for a printed zone."""
+        return self.glimpses.probes(lying, t) + tuple(
+            Spot(seen.outline, expected=(seen.identity,))
+            for new in self.newcomers
+            if (seen := new.sighting).identity and seen.is_measured and not seen.raised
+            if (new.last_seen < t or not seen.quality) and t - new.first_seen < self._patience.glimpse_s
+        )
 
     def requests(self, t: float) -> list[tuple[complex, Request]]:
         """A thorough search costs as much as several readings, so each frame gets one."""

@@ -10,22 +10,32 @@ from overlay_service.vision.sighting import Sighting
 class Hands:
     def __init__(self, patience: Patience) -> None:
         self._patience = patience
-        self._held: list[tuple[Quad, float]] = []
+        self._lately: list[tuple[Quad, float]] = []
         self._fanned: list[Sighting] = []
-
-    @property
-    def cards(self) -> list[Quad]:
-        return [quad for quad, _ in self._held] + [sighting.quad for sighting in self._fanned]
+        self.cards: list[Quad] = []  # All that may be hiding a card on the table.
 
     def note(self, strangers: list[Sighting], t: float) -> None:
         """`strangers` are the sightings that show no known card. A held card is remembered through a few readings."""
-        held = [sighting.quad for sighting in strangers if sighting.raised or (sighting.held and not sighting.faint)]
-        self._held = [(quad, t) for quad in held] + [
+        now = [sighting.quad for sighting in strangers if sighting.raised or (sighting.held and not sighting.faint)]
+        self._lately = [(quad, t) for quad in now] + [
             (quad, seen_at)
-            for quad, seen_at in self._held
-            if t - seen_at < self._patience.held_s and not any(geometry.distance(quad, now) < 0.5 for now in held)
+            for quad, seen_at in self._lately
+            if t - seen_at < self._patience.fan_s and not any(geometry.distance(quad, other) < 0.5 for other in now)
         ]
-        self._fanned = rest_of_fan([quad for quad, _ in self._held], strangers)
+        held = [quad for quad, seen_at in self._lately if t - seen_at < self._patience.held_s]
+        self._fanned = rest_of_fan(held, strangers)
+        faint = [sighting.quad for sighting in strangers if sighting.held and sighting.faint]
+        self.cards = held + faint + [sighting.quad for sighting in (*self._fanned, *rest_of_fan(faint, strangers))]
 
     def holds(self, sighting: Sighting) -> bool:
         return any(one.quad is sighting.quad for one in self._fanned)
+
+    def may_hold(self, sighting: Sighting, in_view: list[Quad]) -> bool:
+        """For a card that is at rest. `in_view` are the cards that are known to lie on the table."""
+        patience = self._patience
+        reach = min((geometry.distance(quad, sighting.outline) for quad, _ in self._lately), default=9)
+        if not sighting.covered:
+            return sighting.face_up and not sighting.identity and reach < patience.nearby
+        if any(geometry.overlap(sighting.outline, quad) > patience.covering_share for quad in in_view):
+            return False
+        return reach < 1.5 or not sighting.identity or abs(sighting.size - 1) > patience.flat

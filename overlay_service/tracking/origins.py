@@ -36,7 +36,7 @@ def _may_have_become(track: Track, sighting: Sighting, surface: Surface) -> bool
     if not track.identity or not sighting.identity:
         return _looks_like(track, sighting, surface)
     other_face = track.identity.card == sighting.identity.card
-    was_misread = track.sameness(surface) > 0.93
+    was_misread = not sighting.covered and track.sameness(surface) > 0.93
     return other_face or was_misread
 
 
@@ -57,12 +57,23 @@ def origin_of(sighting: Sighting, unseen: list[Track], surface: Surface, t: floa
         """Only a sliver of its old place shows, which says little, and this could be it."""
         return not sighting.identity and geometry.overlap(track.quad, sighting.quad) > 0.6
 
+    def was_spun(track: Track) -> bool:
+        """Tapping is far likelier than a second copy laid across the very middle of the first."""
+        return (
+            bool(copies_of(sighting, [track])) and geometry.distance(track.quad, sighting.outline) < patience.in_place
+        )
+
     gone = [track for track in unseen if track.presence is Presence.GONE]
     here = [
         track
         for track in unseen
         if geometry.distance(track.quad, sighting.outline) < patience.nearby
-        and (track.presence is not Presence.SEEN or track.is_at(sighting.outline, patience) or was_nudged(track))
+        and (
+            track.presence is not Presence.SEEN
+            or track.is_at(sighting.outline, patience)
+            or was_nudged(track)
+            or was_spun(track)
+        )
     ]
     unread = [track for track in gone if not (track.identity and sighting.identity)]
     uncovered = [track for track in here if track.under is None or sighting.covered]

@@ -14,6 +14,7 @@ class Patience:
     doubt_s: float = 1.2  # How long to wait for an arm to show whether a copy beneath it has moved here.
     glimpse_s: float = 2.5  # How long a card that was named on the move is expected to turn up under another.
     held_s: float = 0.5
+    fan_s: float = 2.5  # A hand of cards can go unread for this long, and pass for nameless cards on the table.
     blink_s: float = 0.3  # A newcomer may go undetected this long without starting again.
 
     lift_s: float = 0.4  # Counted only while the spot is in plain view, so a resting arm lifts nothing.

@@ -10,10 +10,11 @@ from overlay_service.geometry import Grid, Quad
 from overlay_service.tracking.events import TableCard
 from overlay_service.tracking.patience import Patience
 from overlay_service.vision.sighting import Identity, Sighting
-from overlay_service.vision.surface import Surface, look_spots, unchanged
+from overlay_service.vision.surface import Surface, look_spots, ring_spots, unchanged
 
 _SAME_LOOK = 0.88
 _LEAST_EXPOSED = 0.12
+_UNLIKE_THE_MAT = 30  # Of 255.
 
 
 class Presence(Enum):
@@ -46,6 +47,8 @@ class Track:
     look: Grid = field(init=False)  # When it was last known to be this card.
     look_when_read: Grid = field(init=False)
     surroundings: Grid = field(init=False)
+    crowded: Grid | bool = False  # The parts of its surroundings where other cards lie, or once lay.
+    handled: Grid | bool = False  # And those where a hand was.
 
     @property
     def place(self) -> complex:
@@ -63,6 +66,7 @@ class Track:
     def remember(self, surface: Surface, t: float) -> None:
         self.look = self.look_when_read = surface.look(self.quad)
         self.surroundings = surface.surroundings(self.quad)
+        self.handled = surface.arms_at(ring := ring_spots(self.quad)) | surface.motion_at(ring)
         self.read_at = t
 
     def sameness(self, surface: Surface, among: Grid | None = None) -> float:
@@ -93,11 +97,14 @@ class Track:
         in_clear_view = not sighting.covered and not surface.arms_at(look_spots(self.quad)).any()
         return in_clear_view and self.sameness(surface) < 0.4
 
-    def is_echoed_by(self, sighting: Sighting, surface: Surface) -> bool:
+    def is_echoed_by(self, sighting: Sighting, surface: Surface, is_detected: bool) -> bool:
         """Whether this is only a second outline round the same card, which lies as it did."""
         if sighting.identity and (not self.identity or sighting.identity.name != self.identity.name):
             return False
         shared = geometry.overlap(sighting.outline, self.quad)
+        if not is_detected:  # One outline round this card and the edge of another that was slid under it.
+            is_blend = self.identity and sighting.face_up and not sighting.identity and not sighting.covered
+            return bool(is_blend) and shared > 0.5 and self.sameness(surface) > _SAME_LOOK
         return shared > (0.85 if sighting.identity else 0.5) and self.sameness(surface) > 0.7
 
     def confirm(self, sighting: Sighting, surface: Surface, t: float) -> None:
@@ -124,21 +131,23 @@ class Track:
         self.is_stirred = bool(unchanged(self.look_when_read, surface.look(self.quad)).mean() < _SAME_LOOK)
         return waited >= due or self.is_stirred
 
-    def search(self, surface: Surface, covers: list[Quad], held: list[Quad]) -> Presence:
+    def search(self, surface: Surface, above: list[Quad], arriving: list[Quad], held: list[Quad]) -> Presence:
         """The detector does not see it: judge by whatever part of its place is in plain view."""
         spots = look_spots(self.quad)
-        buried = np.zeros(spots.shape[:2], bool)
-        for cover in covers:
-            buried |= geometry.contains(geometry.grown(cover, 1.08), spots)
-        handled = surface.arms_at(spots) | surface.motion_at(spots)
+        buried, handled = _beneath(above, spots), surface.arms_at(spots) | surface.motion_at(spots)
         exposed = ~(buried | handled)
+        if arriving and exposed.mean() > 0.8 and self.sameness(surface, exposed) > _SAME_LOOK:
+            return Presence.SEEN  # Whatever has arrived is not on top of it.
+        buried |= _beneath(arriving + held, spots)
+        exposed &= ~buried
         if (~buried).mean() < _LEAST_EXPOSED:
             return Presence.BURIED
         if exposed.mean() < _LEAST_EXPOSED:
             return Presence.HIDDEN
-        sameness = self.sameness(surface, exposed)
-        if sameness > 0.7:
-            return Presence.SEEN
+        if self.sameness(surface, exposed) > 0.7:
+            # A dark end of a card on a dark mat looks the same whether it is there or not.
+            telling = np.abs(self.look - np.median(self.surroundings, axis=(0, 1))).max(axis=-1) > _UNLIKE_THE_MAT
+            return Presence.BURIED if arriving and (exposed & telling).mean() < _LEAST_EXPOSED / 2 else Presence.SEEN
         if any(geometry.overlap(self.quad, card) > 0.15 for card in held):
             return Presence.HIDDEN
         # The edge of an arm and its shadow spread beyond what is known to be arm.
@@ -146,4 +155,16 @@ class Track:
 
     def has_strange_cover(self, surface: Surface) -> bool:
         """A coat sleeve or a deck box changes the table all round the card; taking the card away does not."""
-        return bool(unchanged(self.surroundings, surface.surroundings(self.quad)).mean() < 0.45)
+        same = unchanged(self.surroundings, surface.surroundings(self.quad))
+        free = same[~np.broadcast_to(self.crowded | self.handled, same.shape)]
+        return bool((free if len(free) > 3 else same).mean() < 0.45)
+
+    def note_neighbours(self, quads: list[Quad]) -> None:
+        self.crowded = self.crowded | _beneath(quads, ring_spots(self.quad))
+
+
+def _beneath(covers: list[Quad], spots: Grid) -> Grid:
+    buried = np.zeros(spots.shape[:2], bool)
+    for cover in covers:
+        buried |= geometry.contains(geometry.grown(cover, 1.08), spots)
+    return buried

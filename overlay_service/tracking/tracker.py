@@ -8,6 +8,7 @@ from overlay_service.geometry import Quad
 from overlay_service.tracking.arrivals import Arrivals, worth_following
 from overlay_service.tracking.events import Calibrated, Change, Event, TableEvent
 from overlay_service.tracking.hands import Hands
+from overlay_service.tracking.newcomer import Newcomer
 from overlay_service.tracking.opening import Opening
 from overlay_service.tracking.origins import copies_of, is_uncovered, origin_of
 from overlay_service.tracking.patience import Patience
@@ -25,6 +26,10 @@ _DOZE_S = 0.5  # With nothing changing and nothing pending, only readings that f
 _REREADS_A_FRAME = 2  # So that a change of light does not hold up a new play.
 
 Changes = list[tuple[Change, Track]]
+
+
+def _within_reach(quads: list[Quad], track: Track) -> list[Quad]:
+    return [quad for quad in quads if geometry.distance(quad, track.quad) < 1.3]
 
 
 class Tracker:
@@ -92,8 +97,7 @@ class Tracker:
         return [track for track in self._tracks if not track.lifted]
 
     def _above(self, track: Track) -> list[Quad]:
-        higher = (other.quad for other in self._lying() if other.layer > track.layer)
-        return [quad for quad in higher if geometry.distance(quad, track.quad) < 1.3]
+        return _within_reach([other.quad for other in self._lying() if other.layer > track.layer], track)
 
     def _recognise(self, observation: Observation, places: list[complex]) -> tuple[list[Track], list[Sighting]]:
         """Pair off the cards that lie where they lay. Returns the cards and the sightings left over."""
@@ -122,10 +126,8 @@ class Tracker:
         for track in unseen:
             if track.lifted:
                 continue
-            covers = self._above(track) + [
-                quad for quad in arriving + held if geometry.distance(quad, track.quad) < 1.3
-            ]
-            track.presence, track.sighting = track.search(observation.surface, covers, held), None
+            near = (_within_reach(quads, track) for quads in (arriving, held))
+            track.presence, track.sighting = track.search(observation.surface, self._above(track), *near), None
             track.is_in_doubt = track.presence in (Presence.GONE, Presence.HIDDEN)
 
     def _admit(self, unseen: list[Track], observation: Observation, opening: Opening) -> Changes:
@@ -135,15 +137,14 @@ class Tracker:
         # A card that has come to light in its old place goes first: it tells that the one above it has left.
         for new in sorted(resting, key=lambda new: not is_uncovered(new.sighting, unseen, self._patience)):
             sighting = new.sighting
-            if any(track.is_echoed_by(sighting, surface) for track in self._lying() if track not in unseen):
+            in_view = [track for track in self._lying() if track.presence is Presence.SEEN]
+            if any(track.is_echoed_by(sighting, surface, track not in unseen) for track in in_view):
                 continue
             track = origin_of(sighting, unseen, surface, self._t, self._patience)
             if track:
                 unseen.remove(track)
                 happened = self._changes_to(track, sighting)
-            elif self._t - new.resting_since < self._patience.doubt_s and any(
-                copy.may_have_left for copy in copies_of(sighting, unseen)
-            ):
+            elif self._is_too_soon_to_tell(new, unseen, in_view):
                 continue
             else:
                 track = Track(next(self._instances), sighting.outline, sighting.quad, sighting.face_up)
@@ -154,6 +155,12 @@ class Tracker:
             changes += self._settle(track, sighting, happened, unseen, surface)
             self._arrivals.admit(new)
         return changes
+
+    def _is_too_soon_to_tell(self, new: Newcomer, unseen: list[Track], in_view: list[Track]) -> bool:
+        sighting, rested, patience = new.sighting, self._t - new.resting_since, self._patience
+        if rested < patience.doubt_s and any(copy.may_have_left for copy in copies_of(sighting, unseen)):
+            return True
+        return rested < patience.rest_raised_s and self._hands.may_hold(sighting, [track.quad for track in in_view])
 
     def _changes_to(self, track: Track, sighting: Sighting) -> list[Change]:
         was, now, patience = track.identity, sighting.identity, self._patience
@@ -179,6 +186,7 @@ class Tracker:
             track.identity, track.confidence = sighting.identity, sighting.reading.confidence if sighting.reading else 0
         if happened:
             track.quad = sighting.outline if sighting.identity else geometry.facing_like(sighting.quad, track.quad)
+            track.crowded = False
         track.anchor, track.face_up, track.sighting = sighting.quad, sighting.face_up, None
         track.presence, track.absent_s, track.lifted, track.failed_readings = Presence.SEEN, 0, False, 0
         track.seen_at, track.opening = self._t, track.opening and Change.MOVED not in happened
@@ -218,6 +226,9 @@ class Tracker:
                 track.absent_s += step / (patience.strange_cover_slowdown if is_slow else 1)
                 if not track.lifted and track.absent_s >= patience.lift_s:
                     changes.append(self._lift(track))
+                    # A pile that was taken whole is found missing one card at a time.
+                    pile = [other for other in unseen if other.lifted and other.is_at(track.quad, patience)]
+                    track.absent_s = max(other.absent_s for other in pile)
                 elif track.absent_s >= (patience.carry_s if busy else patience.vanish_s):
                     self._tracks.remove(track)
                     changes.append((Change.REMOVED, track))
@@ -230,6 +241,9 @@ class Tracker:
         lying = self._lying()
         for track in lying:
             track.is_in_doubt = True
+            track.note_neighbours(_within_reach([other.quad for other in reported if other is not track], track))
+            if track in reported:
+                track.note_neighbours(_within_reach([other.quad for other in lying if other is not track], track))
             above = [
                 other
                 for other in lying
@@ -252,7 +266,7 @@ class Tracker:
             requests.append((geometry.place(track.sighting.quad), Request(thorough)))
         known = [track.place for track in lying] + [new.sighting.place for new in self._arrivals.newcomers]
         glimpses = self._arrivals.glimpses
-        probes = glimpses.probes(lying, self._t) + tuple(
+        probes = self._arrivals.probes(lying, self._t) + tuple(
             # The look of a strip is a handful of cells, which fingers or a bump can spoil.
             Spot(track.quad, tuple(self._above(track)), expected=(track.identity,))
             for track in lying

@@ -136,6 +136,8 @@ class Matcher:
             return None
         for match in comparison.examine(best):
             if match.reference.identity == best.reference.identity:
+                if match.shown == 1:
+                    return Verdict(match, self._surplus(match), frozenset({match.reference.identity.name}))
                 bar = match.rival - caution.strip_handicap
                 return Verdict(match, 0, frozenset({match.reference.identity.name})) if match.score > bar else None
         return None

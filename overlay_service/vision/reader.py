@@ -133,13 +133,16 @@ def _spot_beneath(found: Detection, read: dict[Detection, Sighting], calibration
 
 
 def probe(picture: Picture, calibration: Calibration, matcher: Matcher, probes: Sequence[Spot]) -> list[Sighting]:
-    """Cards that were seen sliding under others, looked for where they would end up. Spots are on the table's plane."""
+    """Cards that the detector has lost, looked for by name where they should be. Spots are on the table's plane."""
     to_pixels = calibration.to_pixels
     spots = [replace(spot, quad=to_pixels(spot.quad), covers=tuple(map(to_pixels, spot.covers))) for spot in probes]
-    found = [
-        (reading, calibration.to_table(quad)) for reading, quad in matcher.confirm(picture, spots) if quad is not None
+    return [
+        Sighting(
+            quad := calibration.to_table(fitted), covered=bool(spot.covers), reading=reading, fitted=quad, quality=0
+        )
+        for spot, (reading, fitted) in zip(spots, matcher.confirm(picture, spots), strict=True)
+        if fitted is not None
     ]
-    return [Sighting(quad, covered=True, reading=reading, fitted=quad, quality=0) for reading, quad in found]
 
 
 def rest_of_fan(held: Sequence[Quad], sightings: Sequence[Sighting]) -> list[Sighting]:

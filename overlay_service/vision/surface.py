@@ -51,12 +51,16 @@ class Surface:
         return self.colours_at(look_spots(quad))
 
     def surroundings(self, quad: Quad) -> Grid:
-        spots = geometry.spots_on(geometry.grown(quad, 1.7), 7, 7)
-        return self.colours_at(np.stack([spots[0], spots[-1], spots[:, 0], spots[:, -1]]))
+        return self.colours_at(ring_spots(quad))
 
 
 def look_spots(quad: Quad) -> Grid:
     return geometry.spots_on(geometry.grown(quad, 0.9), 11, 8)
+
+
+def ring_spots(quad: Quad) -> Grid:
+    spots = geometry.spots_on(geometry.grown(quad, 1.7), 7, 7)
+    return np.stack([spots[0], spots[-1], spots[:, 0], spots[:, -1]])
 
 
 def changed(then: Picture, now: Picture) -> Grid:
