@@ -24,7 +24,7 @@ class Hands:
         ]
         held = [quad for quad, seen_at in self._lately if t - seen_at < self._patience.held_s]
         self._fanned = rest_of_fan(held, strangers)
-        faint = [sighting.quad for sighting in strangers if sighting.held and sighting.faint]
+        faint = [one.quad for one in strangers if one.faint and (one.held or one.size > self._patience.oversized)]
         self.cards = held + faint + [sighting.quad for sighting in (*self._fanned, *rest_of_fan(faint, strangers))]
 
     def holds(self, sighting: Sighting) -> bool:

@@ -1,5 +1,7 @@
 """Where a card that has just come to rest came from: somewhere on the table, or a player's hand."""
 
+import numpy as np
+
 from overlay_service import geometry
 from overlay_service.tracking.patience import Patience
 from overlay_service.tracking.track import Presence, Track
@@ -20,13 +22,30 @@ def is_uncovered(sighting: Sighting, unseen: list[Track], patience: Patience) ->
     return any(copy.is_at(sighting.outline, patience) for copy in copies_of(sighting, unseen))
 
 
+def _has_the_colour_of(track: Track, sighting: Sighting, surface: Surface) -> bool:
+    """All that can be asked of a back: its outline is too rough for its pattern to line up."""
+    then, now = (np.median(look, axis=(0, 1), keepdims=True) for look in (track.look, surface.look(sighting.quad)))
+    return bool(unchanged(then, now).all())
+
+
 def _looks_like(track: Track, sighting: Sighting, surface: Surface) -> bool:
     if track.face_up != sighting.face_up:
         return False
     if track.identity and sighting.reading and track.identity.name in sighting.reading.resembles:
         return True
+    if not track.face_up and _has_the_colour_of(track, sighting, surface):
+        return True
     ways = (sighting.quad, geometry.half_turned(sighting.quad))
     return any(unchanged(track.look, surface.look(quad)).mean() > 0.65 for quad in ways)
+
+
+def is_a_missing_back(sighting: Sighting, tracks: list[Track], surface: Surface) -> bool:
+    """A sleeve of the mat's colour is too faint to be believed, unless one like it has just been picked up."""
+    missing = [track for track in tracks if track.presence is Presence.GONE and not track.face_up]
+    return not sighting.face_up and any(
+        _has_the_colour_of(track, sighting, surface) and geometry.overlap(track.quad, sighting.quad) < 0.5
+        for track in missing
+    )
 
 
 def _may_have_become(track: Track, sighting: Sighting, surface: Surface) -> bool:

@@ -31,6 +31,7 @@ class Patience:
 
     still: float = 0.035
     flat: float = 0.035  # Under a camera 75 cm up, a card looks this much longer for each 2.5 cm that it is lifted.
+    oversized: float = 1.17
     in_place: float = 0.08
     in_place_rad: float = 0.12
     unnamed_slack: float = 2  # Without a picture to fit, an outline is this much less certain.
