@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from dataclasses import replace
 
 from overlay_service import geometry
 from overlay_service.geometry import Quad
@@ -10,7 +11,7 @@ from overlay_service.tracking.events import Calibrated, Change, Event, TableEven
 from overlay_service.tracking.hands import Hands
 from overlay_service.tracking.newcomer import Newcomer
 from overlay_service.tracking.opening import Opening
-from overlay_service.tracking.origins import copies_of, is_uncovered, origin_of
+from overlay_service.tracking.origins import copies_of, is_a_missing_back, is_uncovered, origin_of
 from overlay_service.tracking.patience import Patience
 from overlay_service.tracking.track import Presence, Track
 from overlay_service.vision.calibration import Calibration
@@ -107,7 +108,9 @@ class Tracker:
         for sighting in observation.sightings:
             track = shown.get(sighting)
             if track not in unseen:
-                if sighting.held or not (followed := worth_following(sighting, lying)):
+                is_expected = sighting.faint and is_a_missing_back(sighting, self._tracks, observation.surface)
+                followed = replace(sighting, faint=False) if is_expected else worth_following(sighting, lying)
+                if sighting.held or not followed:
                     continue
                 near = [track for track, place in unseen.items() if abs(place - sighting.place) < 0.5]
                 here = [track for track in near if not track.lifted and track.is_at(sighting.quad, self._patience)]
@@ -140,7 +143,7 @@ class Tracker:
             in_view = [track for track in self._lying() if track.presence is Presence.SEEN]
             if any(track.is_echoed_by(sighting, surface, track not in unseen) for track in in_view):
                 continue
-            track = origin_of(sighting, unseen, surface, self._t, self._patience)
+            track = origin_of(sighting, self._able_to_show(sighting, unseen), surface, self._t, self._patience)
             if track:
                 unseen.remove(track)
                 happened = self._changes_to(track, sighting)
@@ -155,6 +158,12 @@ class Tracker:
             changes += self._settle(track, sighting, happened, unseen, surface)
             self._arrivals.admit(new)
         return changes
+
+    def _able_to_show(self, sighting: Sighting, unseen: list[Track]) -> list[Track]:
+        """Whatever another shot has in a card's place is not that card turned over."""
+        if self._t - self._cut_at > self._patience.carry_s:
+            return unseen
+        return [track for track in unseen if track.seen_at >= self._cut_at or track.face_up == sighting.face_up]
 
     def _is_too_soon_to_tell(self, new: Newcomer, unseen: list[Track], in_view: list[Track]) -> bool:
         sighting, rested, patience = new.sighting, self._t - new.resting_since, self._patience
