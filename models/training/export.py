@@ -55,6 +55,23 @@ def export(network: nn.Module, checkpoint: Path, into: Path, size: tuple[int, in
     )
 
 
+def feed_bytes(path: Path) -> None:
+    """A picture's bytes already are the first layer's int8 input, so four passes over it are saved."""
+    model = onnx.load(path)
+    graph, make = model.graph, onnx.helper
+    first_layer = next(node for node in graph.node if node.op_type == "Conv")
+    while (feeder := next((node for node in graph.node if first_layer.input[0] in node.output), None)) is not None:
+        first_layer.input[0] = feeder.input[0]
+        graph.node.remove(feeder)
+    first_layer.input[0] = "levelled"
+    graph.node.insert(0, make.make_node("Transpose", ["picture"], ["planes"], perm=(0, 3, 1, 2)))
+    graph.node.insert(1, make.make_node("DequantizeLinear", ["planes", "step", "middle"], ["levelled"]))
+    values = {"step": np.array(1 / 64, np.float32), "middle": np.array(128, np.uint8)}
+    graph.initializer.extend(onnx.numpy_helper.from_array(value, name) for name, value in values.items())
+    graph.input[0].CopyFrom(make.make_tensor_value_info("picture", onnx.TensorProto.UINT8, (1, "height", "width", 3)))
+    onnx.save(model, path)
+
+
 def quantise_detector(work_dir: Path, models_dir: Path) -> None:
     """Seven-bit weights, because AVX2 without VNNI overflows on eight. The votes need the last layer in floats."""
     source = models_dir / "detector.onnx"
@@ -73,6 +90,7 @@ def quantise_detector(work_dir: Path, models_dir: Path) -> None:
             nodes_to_exclude=[node.name for node in nodes if "votes" in node.name or node.op_type in ("Div", "Sub")],
             extra_options={"CalibMovingAverage": True, "CalibMovingAverageConstant": 0.05},
         )
+    feed_bytes(models_dir / "detector-int8.onnx")
 
 
 def main(work_dir: Path, models_dir: Path, names: list[str]) -> None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -42,6 +43,13 @@ class _Look:
     shown: float
 
 
+class _Fit(NamedTuple):
+    candidate: int
+    start: int  # The look that it began at.
+    quad: Quad
+    correlation: float
+
+
 def _vector(grid: Grid, shown: Grid | None) -> Grid:
     """The cells that show another card are left out."""
     if shown is not None:
@@ -71,7 +79,6 @@ class Comparison:
         self._started_from: dict[int, int] = {}  # For each candidate that was aligned, the look it began at.
         self._fits: list[tuple[int, int, float]] = []  # A candidate, the look that it was fitted to, and how well.
         self._examined: dict[tuple[int, bool, bool], Grid] = {}
-        self.examined_face: float | None = None
 
     @staticmethod
     def look_together(asked: Sequence[tuple["Comparison", Sequence[Quad]]]) -> None:
@@ -103,17 +110,19 @@ class Comparison:
         [turned] = _looks_at(self._gallery, [(self._patch, geometry.half_turned(self._spot))])
         return bool(self._looks[0].coarse @ turned.coarse > SYMMETRICAL)
 
-    def align_next(self, least: float) -> bool:
-        """Fits the likeliest card that has not been fitted from where it shows best. Whether there was one."""
-        best = self._likeness.max(axis=0)
-        [near] = np.nonzero(best > max(best.max() - _REACH, least))
-        return any(self._align(candidate) for candidate in near[np.argsort(-best[near])].tolist())
+    @staticmethod
+    def align_together(asked: Sequence[tuple["Comparison", float]]) -> list["Comparison"]:
+        """For each, fits the likeliest card above that score that still needs it. Returns those that had one."""
+        fits = {one: fit for one, least in asked if (fit := one._fit_next(least))}
+        Comparison._look_at_fits(fits)
+        return list(fits)
 
     def align_row(self, row: int) -> Match | None:
         """Fits this one, however far behind it is."""
         self._consider([row])
         candidate = self._rows.index(row)
-        self._align(candidate)
+        if fit := self._fit_from_best_look(candidate):
+            self._look_at_fits({self: fit})
         return self._leader([fit for fit in self._fits if fit[0] == candidate])
 
     def leader(self) -> Match | None:
@@ -123,7 +132,7 @@ class Comparison:
     def refit(self, match: Match) -> Match:
         """Aligns it again from where it was fitted, which mends a fit that began far off or was made for a rival."""
         candidate, fits = self._candidate(match), len(self._fits)
-        self._fit(candidate, match.look, match.reference)
+        self._look_at_fits({self: self._fit(candidate, match.look, match.reference)})
         return self._leader(self._fits[fits:]) or match
 
     def examine(self, match: Match, closely: bool = False) -> list[Match]:
@@ -134,7 +143,6 @@ class Comparison:
             crops = [self._patch.cut(match.quad + x * across + y * down) for x, y in (_NUDGES if closely else [(0, 0)])]
             seen = self._gallery.embedders.fine.embed([sharpened(crop) for crop in crops])
             self._examined[key] = _vector(np.mean([one.grid for one in seen], axis=0), self._patch.shown(match.quad))
-            self.examined_face = seen[0].face
         own = self._candidate(match)
         name, rivals = match.reference.identity.name, 0
         scored = []
@@ -180,27 +188,42 @@ class Comparison:
         self._vectors = self._gallery.index.vectors(np.array(self._rows))
         self._likeness = np.array([look.coarse for look in self._looks]) @ self._vectors.T
 
-    def _align(self, candidate: int) -> bool:
+    def _fit_next(self, least: float) -> _Fit | None:
+        best = self._likeness.max(axis=0)
+        [near] = np.nonzero(best > max(best.max() - _REACH, least))
+        return next(filter(None, map(self._fit_from_best_look, near[np.argsort(-best[near])].tolist())), None)
+
+    def _fit_from_best_look(self, candidate: int) -> _Fit | None:
         start = int(self._likeness[:, candidate].argmax())
         reference = self._is_worth_aligning(candidate, start) and self._gallery.reference(self._rows[candidate])
         if not reference:
-            return False
+            return None
         self._started_from[candidate] = start
-        self._fit(candidate, start, reference)
-        return True
+        return self._fit(candidate, start, reference)
 
-    def _fit(self, candidate: int, start: int, reference: Reference) -> None:
+    def _fit(self, candidate: int, start: int, reference: Reference) -> _Fit:
         if start not in self._surroundings:
             self._surroundings[start] = Surroundings(self._patch, self._looks[start].quad)
-        fitted, correlation = self._surroundings[start].fit(reference.template)
-        look = start
-        if self._is_near(fitted):
-            self._looks += _looks_at(self._gallery, [(self._patch, fitted)])
-            self._likeness = np.vstack([self._likeness, self._vectors @ self._looks[-1].coarse])
+        return _Fit(candidate, start, *self._surroundings[start].fit(reference.template))
+
+    @staticmethod
+    def _look_at_fits(fits: dict["Comparison", _Fit]) -> None:
+        near = [one for one, fit in fits.items() if one._is_near(fit.quad)]
+        looks = _looks_at(near[0]._gallery, [(one._patch, fits[one].quad) for one in near]) if near else []
+        seen = dict(zip(near, looks, strict=True))
+        for one, fit in fits.items():
+            one._keep(fit, seen.get(one))
+
+    def _keep(self, fit: _Fit, seen: _Look | None) -> None:
+        candidate, start, _, correlation = fit
+        if seen:
+            self._looks.append(seen)
+            self._likeness = np.vstack([self._likeness, self._vectors @ seen.coarse])
             # Foil and dice can lead a fit astray, and the outline it began from is then the better one.
             if correlation > SNUG or self._likeness[-1, candidate] > self._likeness[start, candidate] - _ASTRAY:
-                look = len(self._looks) - 1
-        self._fits.append((candidate, look, correlation if look != start else min(correlation, SNUG)))
+                self._fits.append((candidate, len(self._looks) - 1, correlation))
+                return
+        self._fits.append((candidate, start, min(correlation, SNUG)))
 
     def _is_near(self, quad: Quad) -> bool:
         """Fit after fit could otherwise wander off to any small patch that happens to look like a card."""

@@ -1,5 +1,6 @@
 """All that recognition needs of one card's picture, small enough to keep for 100,000 of them."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,8 +37,9 @@ def unit_rows(packed: Grid) -> Grid:
     return rows
 
 
-def unpacked(packed: bytes, rows: int) -> Grid:
-    return unit_rows(np.frombuffer(packed, np.int8).reshape(rows, -1))
+def unpacked(packed: bytes) -> Grid:
+    vector = np.frombuffer(packed, np.int8).astype(np.float32)
+    return np.asarray(vector * (1 / math.sqrt(vector @ vector + 1e-9)))
 
 
 def describe(path: Path, embedders: Embedders) -> Description:

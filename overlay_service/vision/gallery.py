@@ -85,7 +85,9 @@ class Gallery:
         printing, description = self.printings[image], self._cache.get(image)
         if description is None:
             description, self.failing = describe(printing.path, self.embedders), False
-        upright, half_turned = unpacked(description.coarse, 2)
-        symmetrical = bool(upright @ half_turned > SYMMETRICAL)
+        upright, half_turned = unpacked(description.coarse).reshape(2, -1)
+        symmetrical = bool(
+            upright @ half_turned > SYMMETRICAL * math.sqrt(upright @ upright * (half_turned @ half_turned))
+        )
         identity = Identity(printing.card, printing.name, image, description.aspect, symmetrical)
-        return Reference(identity, bool(turned), unpacked(description.fine, 1)[0], description.thumbnail)
+        return Reference(identity, bool(turned), unpacked(description.fine), description.thumbnail)

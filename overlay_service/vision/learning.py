@@ -81,7 +81,7 @@ def _without_second_downloads(printings: dict[str, Printing], vectors: dict[str,
         original = originals.get(_COPY_MARK.sub("", name), image)
         if printings[original].name == name:
             return False
-        return bool(unpacked(vectors[original], 2)[0] @ unpacked(vectors[image], 2)[0] > _SAME_PICTURE)
+        return bool(unpacked(vectors[original]) @ unpacked(vectors[image]) > _SAME_PICTURE)
 
     return {image: printing for image, printing in printings.items() if not is_copy(image, printing.name)}
 

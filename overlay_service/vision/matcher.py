@@ -77,24 +77,21 @@ class Matcher:
 
     def read(self, picture: Picture, spots: Sequence[Spot]) -> list[tuple[Reading, Quad | None]]:
         """Each reading, with a named card's own corners."""
-        comparisons = self._begin(picture, spots)
-        faces = [comparison.face >= self._caution.face for comparison in comparisons]
-        verdicts = [
-            self._judge(comparison) if face or comparison.likeness > self._caution.surely_a_face else None
-            for comparison, face in zip(comparisons, faces, strict=True)
-        ]
-        doubtful = [
-            place
-            for place, verdict in enumerate(verdicts)
-            if spots[place].alternatives and (verdict.surplus < 0 if verdict else faces[place])
-        ]
-        Comparison.look_together([(comparisons[place], spots[place].alternatives) for place in doubtful])
-        for place in doubtful:
-            verdicts[place] = self._judge(comparisons[place]) or verdicts[place]
-        for place, (spot, verdict) in enumerate(zip(spots, verdicts, strict=True)):
-            if spot.covers and spot.expected and not (verdict and verdict.surplus >= 0):
-                verdicts[place] = self._confirm(comparisons[place], spot.expected, ways=2) or verdict
-        return [self._reading(*parts) for parts in zip(comparisons, verdicts, faces, strict=True)]
+        caution, comparisons = self._caution, self._begin(picture, spots)
+        hopeful = [one for one in comparisons if one.face >= caution.face or one.likeness > caution.surely_a_face]
+        verdicts = self._judge(hopeful)
+        doubtful = {
+            one: spot.alternatives
+            for one, spot in zip(comparisons, spots, strict=True)
+            if spot.alternatives and (verdicts[one].surplus < 0 if one in verdicts else one.face >= caution.face)
+        }
+        Comparison.look_together(list(doubtful.items()))
+        verdicts |= self._judge(list(doubtful))
+        for one, spot in zip(comparisons, spots, strict=True):
+            is_named = one in verdicts and verdicts[one].surplus >= 0
+            if spot.covers and spot.expected and not is_named and (strip := self._confirm(one, spot.expected, ways=2)):
+                verdicts[one] = strip
+        return [self._reading(one, verdicts.get(one), one.face >= caution.face) for one in comparisons]
 
     def confirm(self, picture: Picture, spots: Sequence[Spot]) -> list[tuple[Reading, Quad | None]]:
         """Looks only for the expected cards, the right way up, in places where the detector saw none."""
@@ -107,19 +104,24 @@ class Matcher:
         Comparison.look_together([(one, [spot.quad]) for one, spot in zip(comparisons, spots, strict=True)])
         return comparisons
 
-    def _judge(self, comparison: Comparison) -> Verdict | None:
-        caution, leader = self._caution, None
-        for least in caution.worth_aligning:
-            if not comparison.align_next(least * self._allowance(comparison.shown)):
-                break
-            leader = comparison.leader()
-            if leader and leader.correlation > caution.plain_correlation:
-                if (surplus := self._surplus(leader)) > caution.beyond_doubt:
-                    return Verdict(leader, surplus, frozenset({leader.reference.identity.name}))
-                if surplus > 0:
-                    break
-        if leader is None or leader.score + leader.correlation < caution.worth_examining:
-            return Verdict(leader, _HOPELESS) if leader else None
+    def _judge(self, comparisons: list[Comparison]) -> dict[Comparison, Verdict]:
+        """Stage by stage rather than card by card, which keeps each stage in the processor's cache."""
+        leaders: dict[Comparison, Match] = {}
+        for least in self._caution.worth_aligning:
+            aligned = Comparison.align_together([(one, least * self._allowance(one.shown)) for one in comparisons])
+            leaders |= {one: leader for one in aligned if (leader := one.leader())}
+            comparisons = [one for one in aligned if not (one in leaders and self._is_plain(leaders[one], 0))]
+        return {comparison: self._verdict(comparison, leader) for comparison, leader in leaders.items()}
+
+    def _is_plain(self, leader: Match, to_spare: float) -> bool:
+        return leader.correlation > self._caution.plain_correlation and self._surplus(leader) > to_spare
+
+    def _verdict(self, comparison: Comparison, leader: Match) -> Verdict:
+        caution = self._caution
+        if self._is_plain(leader, caution.beyond_doubt):
+            return Verdict(leader, self._surplus(leader), frozenset({leader.reference.identity.name}))
+        if leader.score + leader.correlation < caution.worth_examining:
+            return Verdict(leader, _HOPELESS)
         examined = comparison.examine(leader)
         if -caution.nearly < self._surplus(examined[0]) < 0:
             examined = comparison.examine(comparison.refit(examined[0]), closely=True)

@@ -30,7 +30,8 @@ class Network:
         model = (MODELS / f"{name}.onnx").read_bytes()
         self.digest = hashlib.sha256(model).hexdigest()[:12]
         self._session = open_session(model, threads, provider)
-        self._input = self._session.get_inputs()[0].name
+        [fed] = self._session.get_inputs()
+        self._input, self._takes_bytes = fed.name, fed.type == "tensor(uint8)"
 
     @property
     def provider(self) -> Provider:
@@ -40,8 +41,9 @@ class Network:
         """Each of the model's outputs, with one entry a picture. The pictures must be of one size."""
         batches = []
         for start in range(0, len(pictures), _BATCH):
-            batch = np.array(pictures[start : start + _BATCH]).transpose(0, 3, 1, 2)
-            batches.append(self._session.run(None, {self._input: np.ascontiguousarray(batch, np.float32)}))
+            batch = np.array(pictures[start : start + _BATCH])
+            batch = batch if self._takes_bytes else np.ascontiguousarray(batch.transpose(0, 3, 1, 2), np.float32)
+            batches.append(self._session.run(None, {self._input: batch}))
         return batches[0] if len(batches) == 1 else [np.concatenate(output) for output in zip(*batches, strict=True)]
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from overlay_service import geometry
 from overlay_service.geometry import Quad
 from overlay_service.pictures import Picture
@@ -26,6 +28,7 @@ _READABLE = 0.25  # With less of it showing, a card can be confirmed but not nam
 _ABOUT_HALF = (10, 32)  # Of the detector's cells.
 _WORTH_A_SEARCH = 0.55
 _SURE_OUTLINE = 0.85
+_SLEEVED, _EXPLAINED = 1.1, 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +82,14 @@ def _as_read(
     return replace(named, raised=True) if is_raised else named
 
 
+def _shows_more_than(named: list[Quad], sighting: Sighting) -> bool:
+    """Most faint outlines are stray votes from cards that have just been named."""
+    near = [quad for quad in named if abs(geometry.place(quad) - sighting.place) < 1.3]
+    if not near or sighting.showing is None:
+        return True
+    return bool(np.any([geometry.contains(quad, sighting.showing) for quad in near], axis=0).mean() < _EXPLAINED)
+
+
 def read_cards(
     picture: Picture,
     calibration: Calibration,
@@ -94,13 +105,19 @@ def read_cards(
         and found.face_down < _PLAINLY_A_BACK
         and (found.visible > _READABLE or found.covered < 0.5 or request.expected)
     ]
-    results = matcher.read(picture, [_spot(found, sighted, requests[found]) for found in wanted])
-    read = sighted | {
-        found: _as_read(found, sighted[found], *result, calibration)
-        for found, result in zip(wanted, results, strict=True)
-    }
+    read = dict(sighted)
+
+    def read_all(chosen: list[Detection]) -> list[Detection]:
+        results = matcher.read(picture, [_spot(found, sighted, requests[found]) for found in chosen])
+        for found, result in zip(chosen, results, strict=True):
+            read[found] = _as_read(found, sighted[found], *result, calibration)
+        return chosen
+
+    plain = read_all([found for found in wanted if not sighted[found].faint or requests[found].expected])
+    named = [geometry.grown(one.outline, _SLEEVED) for found in plain if (one := read[found]).identity]
+    faint = read_all([found for found in wanted if found not in plain and _shows_more_than(named, sighted[found])])
     doubtful = [
-        found for found in wanted if requests[found].thorough and not (read[found].identity or read[found].held)
+        found for found in plain + faint if requests[found].thorough and not (read[found].identity or read[found].held)
     ]
     beneath = {found: spot for found in doubtful if (spot := _spot_beneath(found, read, calibration))}
     for found, (reading, fitted) in zip(beneath, matcher.read(picture, list(beneath.values())), strict=True):
