@@ -30,6 +30,12 @@ class Hands:
     def holds(self, sighting: Sighting) -> bool:
         return any(one.quad is sighting.quad for one in self._fanned)
 
+    def confuses(self, sighting: Sighting, rested_s: float) -> bool:
+        """What has no name and overlaps a hand of cards is one of them, or a piece of what they hide."""
+        if sighting.identity or rested_s >= self._patience.rest_raised_s:
+            return False
+        return any(geometry.overlap(sighting.quad, quad) > self._patience.covering_share for quad in self.cards)
+
     def may_hold(self, sighting: Sighting, in_view: list[Quad]) -> bool:
         """For a card that is at rest. `in_view` are the cards that are known to lie on the table."""
         patience = self._patience

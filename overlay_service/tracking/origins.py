@@ -8,6 +8,8 @@ from overlay_service.tracking.track import Presence, Track
 from overlay_service.vision.sighting import Sighting
 from overlay_service.vision.surface import Surface, unchanged
 
+_FAIR_QUALITY = 0.5
+
 
 def _nearest(tracks: list[Track], sighting: Sighting) -> Track | None:
     return min(tracks, key=lambda track: (geometry.distance(track.quad, sighting.outline), -track.layer), default=None)
@@ -39,10 +41,14 @@ def _looks_like(track: Track, sighting: Sighting, surface: Surface) -> bool:
     return any(unchanged(track.look, surface.look(quad)).mean() > 0.65 for quad in ways)
 
 
-def is_a_missing_back(sighting: Sighting, tracks: list[Track], surface: Surface) -> bool:
-    """A sleeve of the mat's colour is too faint to be believed, unless one like it has just been picked up."""
+def is_an_expected_back(sighting: Sighting, tracks: list[Track], surface: Surface) -> bool:
+    """A faint back is believed where a card has just lain, or if one of its colour has just been picked up."""
+    if sighting.face_up:
+        return False
+    if sighting.quality > _FAIR_QUALITY and any(geometry.distance(one.quad, sighting.quad) < 0.15 for one in tracks):
+        return True
     missing = [track for track in tracks if track.presence is Presence.GONE and not track.face_up]
-    return not sighting.face_up and any(
+    return any(
         _has_the_colour_of(track, sighting, surface) and geometry.overlap(track.quad, sighting.quad) < 0.5
         for track in missing
     )

@@ -83,6 +83,11 @@ class Track:
             for known in (self.anchor, self.quad)
         )
 
+    def is_shown_by(self, sighting: Sighting, patience: Patience) -> bool:
+        """By place alone. A card slid under it pulls the detector's outline away, but not the fitted one."""
+        is_fitted = bool(sighting.identity) and not sighting.covered
+        return self.is_at(sighting.quad, patience) or (is_fitted and self.is_at(sighting.outline, patience))
+
     def is_contradicted_by(self, sighting: Sighting, surface: Surface) -> bool:
         """Whether this sighting, at the card's own place, shows something else or something new."""
         if sighting.identity:

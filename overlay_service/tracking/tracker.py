@@ -11,7 +11,7 @@ from overlay_service.tracking.events import Calibrated, Change, Event, TableEven
 from overlay_service.tracking.hands import Hands
 from overlay_service.tracking.newcomer import Newcomer
 from overlay_service.tracking.opening import Opening
-from overlay_service.tracking.origins import copies_of, is_a_missing_back, is_uncovered, origin_of
+from overlay_service.tracking.origins import copies_of, is_an_expected_back, is_uncovered, origin_of
 from overlay_service.tracking.patience import Patience
 from overlay_service.tracking.track import Presence, Track
 from overlay_service.vision.calibration import Calibration
@@ -108,16 +108,18 @@ class Tracker:
         for sighting in observation.sightings:
             track = shown.get(sighting)
             if track not in unseen:
-                is_expected = sighting.faint and is_a_missing_back(sighting, self._tracks, observation.surface)
+                is_expected = sighting.faint and is_an_expected_back(sighting, self._tracks, observation.surface)
                 followed = replace(sighting, faint=False) if is_expected else worth_following(sighting, lying)
                 if sighting.held or not followed:
                     continue
                 near = [track for track, place in unseen.items() if abs(place - sighting.place) < 0.5]
-                here = [track for track in near if not track.lifted and track.is_at(sighting.quad, self._patience)]
+                here = [track for track in near if not track.lifted and track.is_shown_by(sighting, self._patience)]
                 track = max(here, key=lambda track: track.layer, default=None)
                 if not track or track.is_contradicted_by(sighting, observation.surface):
                     unexplained.append(followed)
                     continue
+                if not track.is_at(sighting.quad, self._patience):
+                    track.anchor = sighting.quad
             assert track
             track.confirm(sighting, observation.surface, self._t)
             del unseen[track]
@@ -131,7 +133,7 @@ class Tracker:
                 continue
             near = (_within_reach(quads, track) for quads in (arriving, held))
             track.presence, track.sighting = track.search(observation.surface, self._above(track), *near), None
-            track.is_in_doubt = track.presence in (Presence.GONE, Presence.HIDDEN)
+            track.is_in_doubt = track.presence is Presence.GONE or track.may_have_left
 
     def _admit(self, unseen: list[Track], observation: Observation, opening: Opening) -> Changes:
         surface = observation.surface
@@ -142,6 +144,8 @@ class Tracker:
             sighting = new.sighting
             in_view = [track for track in self._lying() if track.presence is Presence.SEEN]
             if any(track.is_echoed_by(sighting, surface, track not in unseen) for track in in_view):
+                continue
+            if self._hands.confuses(sighting, self._t - new.resting_since):
                 continue
             track = origin_of(sighting, self._able_to_show(sighting, unseen), surface, self._t, self._patience)
             if track:

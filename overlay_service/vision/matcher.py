@@ -41,8 +41,9 @@ class Caution:
 
     # For a covered card that is expected:
     least_strip: float = 0.12  # Of the card.
-    strip_correlation: float = 0.45
-    strip_handicap: float = 0.08  # Many cards share an edge, and one of them may suit it a little better.
+    # Many cards share an edge, so the better its pixels correlate, the further it may trail the best of them.
+    strip_correlation: tuple[float, ...] = (0.45, 0.7)
+    strip_lead: tuple[float, ...] = (-0.08, -0.18)
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,15 +135,16 @@ class Matcher:
         rows = [row for identity in dict.fromkeys(expected) for row in self._gallery.rows_of(identity)[:ways]]
         fits = map(comparison.align_row, rows)
         best = max(filter(None, fits), key=lambda match: match.correlation, default=None)
-        if not best or best.shown < caution.least_strip or best.correlation < caution.strip_correlation:
+        if not best or best.shown < caution.least_strip:
             return None
-        for match in comparison.examine(best):
-            if match.reference.identity == best.reference.identity:
-                if match.shown == 1:
-                    return Verdict(match, self._surplus(match), frozenset({match.reference.identity.name}))
-                bar = match.rival - caution.strip_handicap
-                return Verdict(match, 0, frozenset({match.reference.identity.name})) if match.score > bar else None
-        return None
+        if best.correlation < caution.strip_correlation[0] and best.score < best.rival + caution.strip_lead[0]:
+            return None
+        match = next(match for match in comparison.examine(best) if match.reference.identity == best.reference.identity)
+        itself = frozenset({match.reference.identity.name})
+        if match.shown == 1:
+            return Verdict(match, self._surplus(match), itself)
+        lead = np.interp(match.correlation, caution.strip_correlation, caution.strip_lead, left=caution.lead)
+        return Verdict(match, 0, itself) if match.score > match.rival + lead else None
 
     def _reading(self, comparison: Comparison, verdict: Verdict | None, face: bool) -> tuple[Reading, Quad | None]:
         if verdict is None:

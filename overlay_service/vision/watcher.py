@@ -118,6 +118,9 @@ class Watcher:
         asked = {found: guidance.request_for(sighting, found in fresh) for found, sighting in sighted.items()}
         requests = {found: request for found, request in asked.items() if request}
         read = read_cards(frame.picture, calibration, self._matcher, sighted, requests)
+        for found in requests:  # Until the picture there changes, a pictured back must not pass for a face again.
+            if sighted[found].face_up and not read[found].face_up:
+                self._sighted[found] = replace(read[found], reading=None)
         probed = probe(frame.picture, calibration, self._matcher, guidance.probes)
         seen = tuple(one_for_each_card([*read.values(), *probed]))
         self._unread = None if requests or probed else seen
