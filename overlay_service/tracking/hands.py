@@ -1,5 +1,7 @@
 """Hands of cards held over the table."""
 
+import math
+
 from overlay_service import geometry
 from overlay_service.geometry import Quad
 from overlay_service.tracking.patience import Patience
@@ -24,7 +26,8 @@ class Hands:
         ]
         held = [quad for quad, seen_at in self._lately if t - seen_at < self._patience.held_s]
         self._fanned = rest_of_fan(held, strangers)
-        faint = [one.quad for one in strangers if one.faint and (one.held or one.size > self._patience.oversized)]
+        too_large = self._patience.oversized if self._lately else math.inf
+        faint = [one.quad for one in strangers if one.faint and (one.held or one.size > too_large)]
         self.cards = held + faint + [sighting.quad for sighting in (*self._fanned, *rest_of_fan(faint, strangers))]
 
     def holds(self, sighting: Sighting) -> bool:

@@ -88,6 +88,17 @@ def origin_of(sighting: Sighting, unseen: list[Track], surface: Surface, t: floa
             bool(copies_of(sighting, [track])) and geometry.distance(track.quad, sighting.outline) < patience.in_place
         )
 
+    def lies_on_it(track: Track) -> bool:
+        """A copy that is slid under its twin."""
+        is_on_top = track.under is None and track.presence is not Presence.GONE
+        return (
+            sighting.covered
+            and is_on_top
+            and t - track.seen_at < patience.blink_s
+            and not track.is_at(sighting.outline, patience)
+        )
+
+    unseen = [track for track in unseen if not lies_on_it(track)]
     gone = [track for track in unseen if track.presence is Presence.GONE]
     here = [
         track

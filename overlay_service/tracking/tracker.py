@@ -145,7 +145,7 @@ class Tracker:
             in_view = [track for track in self._lying() if track.presence is Presence.SEEN]
             if any(track.is_echoed_by(sighting, surface, track not in unseen) for track in in_view):
                 continue
-            if self._hands.confuses(sighting, self._t - new.resting_since):
+            if self._hands.confuses(sighting, self._t - new.resting_since) or self._is_a_blend(sighting):
                 continue
             track = origin_of(sighting, self._able_to_show(sighting, unseen), surface, self._t, self._patience)
             if track:
@@ -162,6 +162,11 @@ class Tracker:
             changes += self._settle(track, sighting, happened, unseen, surface)
             self._arrivals.admit(new)
         return changes
+
+    def _is_a_blend(self, sighting: Sighting) -> bool:
+        """One outline round several known cards."""
+        beneath = [one for one in self._lying() if geometry.overlap(one.quad, sighting.quad) > 0.5]
+        return not sighting.identity and sighting.size > self._patience.oversized and len(beneath) > 1
 
     def _able_to_show(self, sighting: Sighting, unseen: list[Track]) -> list[Track]:
         """Whatever another shot has in a card's place is not that card turned over."""
