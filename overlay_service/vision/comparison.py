@@ -12,7 +12,7 @@ from overlay_service import geometry
 from overlay_service.geometry import Grid, Quad
 from overlay_service.vision.alignment import Surroundings
 from overlay_service.vision.crops import Patch, sharpened
-from overlay_service.vision.gallery import SYMMETRICAL, Gallery, Reference
+from overlay_service.vision.gallery import Gallery, Reference
 from overlay_service.vision.networks import CROP_HEIGHT, CROP_WIDTH
 
 SNUG = 0.5  # A fit that correlates better than this has the card's true corners.
@@ -106,9 +106,10 @@ class Comparison:
     def shown(self) -> float:
         return self._looks[0].shown
 
-    def is_symmetrical(self) -> bool:
+    def symmetry(self) -> float:
+        """The likeness of the first outline to itself turned round."""
         [turned] = _looks_at(self._gallery, [(self._patch, geometry.half_turned(self._spot))])
-        return bool(self._looks[0].coarse @ turned.coarse > SYMMETRICAL)
+        return float(self._looks[0].coarse @ turned.coarse)
 
     @staticmethod
     def align_together(asked: Sequence[tuple["Comparison", float]]) -> list["Comparison"]:

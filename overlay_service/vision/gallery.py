@@ -59,6 +59,12 @@ class Gallery:
     def name(self, row: int) -> str:
         return self.printings[self._images[row // 2]].name
 
+    def usual_likeness(self) -> float:
+        """Of a card to the nearest one of another name. It compares every pair, so it is for small folders."""
+        rows = np.arange(2 * len(self._images))
+        vectors, names = self.index.vectors(rows), np.array([self.name(row) for row in rows])
+        return float(np.median(np.where(names[::2, None] == names, 0, vectors[::2] @ vectors.T).max(axis=1)))
+
     def rows_of(self, identity: Identity) -> tuple[int, int]:
         upright = 2 * self._places[identity.image]
         return upright, upright + 1

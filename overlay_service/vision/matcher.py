@@ -24,12 +24,16 @@ class Caution:
     score_and_lead: float = 0.73  # A foil scores low, and is still named if nothing else comes near.
     lead: float = 0.06  # Over the best card of another name.
     # The least that a rival is taken to score. A small folder holds no close ones, which is no evidence for the card.
-    rival_among_few: float = 0.5
+    # If its cards are much alike, as playing cards are, one that is missing will be as alike too.
+    rival_among_few: tuple[float, float] = (0.5, 0.71)
+    likeness_of_few: tuple[float, float] = (0.46, 0.67)
     rival_among_many: float = 0.34
     many: int = 250
     allowance: float = 0.25  # Scores of a part fall with the square root of its share. Half of that is made up.
+    least_part: float = 0.36  # Nothing is made up for less: a slab's label is much like some card's title.
 
-    beyond_doubt: float = 0.25  # With this much to spare by the coarse embedding, the fine one is not needed.
+    beyond_doubt: float = 0.16  # With this much to spare by the coarse embedding, the fine one is not needed.
+    beyond_hope: float = 0.22
     plain_correlation: float = 0.3
     worth_examining: float = 0.72  # Coarse score and correlation together.
     nearly: float = 0.15  # A card that falls short by less is fitted and examined again, with more care.
@@ -38,6 +42,7 @@ class Caution:
     resemblance: float = 0.45
     surely_a_face: float = 0.53
     face: float = 0.5
+    ornament: float = 0.82
 
     # For a covered card that is expected:
     least_strip: float = 0.12  # Of the card.
@@ -69,8 +74,10 @@ class Matcher:
     def __init__(self, gallery: Gallery, caution: Caution | None = None) -> None:
         self._gallery = gallery
         self._caution = caution = caution or Caution()
-        rivals = (caution.rival_among_few, caution.rival_among_many)
-        self._least_rival = float(np.interp(len(gallery.printings), (0, caution.many), rivals))
+        self._least_rival = caution.rival_among_many
+        if (count := len(gallery.printings)) < caution.many:
+            among_few = np.interp(gallery.usual_likeness(), caution.likeness_of_few, caution.rival_among_few)
+            self._least_rival = float(np.interp(count, (0, caution.many), (among_few, caution.rival_among_many)))
 
     def glance(self, picture: Picture, quads: Sequence[Quad]) -> list[tuple[float, float]]:
         """Quick guesses: the best likeness to a known card, and how likely any card's face lies there."""
@@ -79,7 +86,11 @@ class Matcher:
     def read(self, picture: Picture, spots: Sequence[Spot]) -> list[tuple[Reading, Quad | None]]:
         """Each reading, with a named card's own corners."""
         caution, comparisons = self._caution, self._begin(picture, spots)
-        hopeful = [one for one in comparisons if one.face >= caution.face or one.likeness > caution.surely_a_face]
+        hopeful = [
+            one
+            for one in comparisons
+            if one.face >= caution.face or one.likeness > caution.surely_a_face or one.shown < 1
+        ]
         verdicts = self._judge(hopeful)
         doubtful = {
             one: spot.alternatives
@@ -121,7 +132,7 @@ class Matcher:
         caution = self._caution
         if self._is_plain(leader, caution.beyond_doubt):
             return Verdict(leader, self._surplus(leader), frozenset({leader.reference.identity.name}))
-        if leader.score + leader.correlation < caution.worth_examining:
+        if leader.score + leader.correlation < caution.worth_examining or self._surplus(leader) < -caution.beyond_hope:
             return Verdict(leader, _HOPELESS)
         examined = comparison.examine(leader)
         if -caution.nearly < self._surplus(examined[0]) < 0:
@@ -148,18 +159,21 @@ class Matcher:
 
     def _reading(self, comparison: Comparison, verdict: Verdict | None, face: bool) -> tuple[Reading, Quad | None]:
         if verdict is None:
-            return Reading(None, 0, shows_face=face and not comparison.is_symmetrical()), None
+            return Reading(None, 0, shows_face=face and not self._is_ornament(comparison)), None
         identity, confidence = verdict.match.reference.identity, _confidence(verdict.surplus)
         if verdict.surplus >= 0:
             is_snug = verdict.match.correlation > SNUG
             return Reading(identity, confidence, verdict.resembled, True, identity.name, is_snug), verdict.match.quad
-        # An ornate back is as busy as a face, but it reads the same both ways up and is like no card of the game.
         is_related = bool(verdict.resembled and verdict.match.score > self._caution.surely_a_face)
-        shows_face = is_related or (face and not comparison.is_symmetrical())
+        shows_face = is_related or (face and not self._is_ornament(comparison))
         return Reading(None, confidence, verdict.resembled, shows_face, identity.name), None
 
+    def _is_ornament(self, comparison: Comparison) -> bool:
+        """An ornate back is as busy as a face, but it reads the same both ways up."""
+        return comparison.shown == 1 and comparison.symmetry() > self._caution.ornament
+
     def _allowance(self, shown: float) -> float:
-        return float(max(shown, 0.4) ** self._caution.allowance)
+        return float(shown**self._caution.allowance) if shown >= self._caution.least_part else 1
 
     def _surplus(self, best: Match) -> float:
         score, rival = (one / self._allowance(best.shown) for one in (best.score, best.rival))

@@ -25,7 +25,8 @@ _FLAT = 0.07
 _IN_ONE_FAN = 0.3
 _TIPPED_RAD = 0.6  # More than a tilted camera explains, so the fingers on it are holding it.
 _READABLE = 0.25  # With less of it showing, a card can be confirmed but not named.
-_ABOUT_HALF = (10, 32)  # Of the detector's cells.
+_PLAINLY_COVERED, _PERHAPS_COVERED = 0.65, 0.25
+_ABOUT_HALF = (7, 32)  # Of the detector's cells.
 _WORTH_A_SEARCH = 0.55
 _SURE_OUTLINE = 0.85
 _SLEEVED, _EXPLAINED = 1.1, 0.6
@@ -82,6 +83,11 @@ def _as_read(
     return replace(named, raised=True) if is_raised else named
 
 
+def _is_readable(covered: Detection, request: Request) -> bool:
+    """The votes of a covered card scatter, so more of it may show than they say."""
+    return covered.visible > _READABLE or (request.thorough and covered.covered > _PLAINLY_COVERED)
+
+
 def _shows_more_than(named: list[Quad], sighting: Sighting) -> bool:
     """Most faint outlines are stray votes from cards that have just been named."""
     near = [quad for quad in named if abs(geometry.place(quad) - sighting.place) < 1.3]
@@ -103,7 +109,7 @@ def read_cards(
         for found, request in requests.items()
         if not sighted[found].held
         and found.face_down < _PLAINLY_A_BACK
-        and (found.visible > _READABLE or found.covered < 0.5 or request.expected)
+        and (found.covered < 0.5 or request.expected or _is_readable(found, request))
     ]
     read = dict(sighted)
 
@@ -123,7 +129,19 @@ def read_cards(
     for found, (reading, fitted) in zip(beneath, matcher.read(picture, list(beneath.values())), strict=True):
         if reading.identity:
             read[found] = _as_read(found, replace(sighted[found], covered=True), reading, fitted, calibration)
-    return read
+    return read | {found: replace(read[found], covered=True) for found in plain if _is_the_lower(found, read)}
+
+
+def _is_the_lower(found: Detection, read: dict[Detection, Sighting]) -> bool:
+    """Of two named cards whose fitted outlines overlap, one must be covered, whatever the detector doubts."""
+    own = read[found]
+    return bool(own.identity and found.covered > _PERHAPS_COVERED) and any(
+        other.identity
+        and other.identity != own.identity
+        and above.covered < _PERHAPS_COVERED
+        and geometry.overlap(own.outline, other.outline) > 0.2
+        for above, other in read.items()
+    )
 
 
 def _spot_beneath(found: Detection, read: dict[Detection, Sighting], calibration: Calibration) -> Spot | None:
