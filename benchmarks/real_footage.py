@@ -86,6 +86,8 @@ def score_photos(shared: Path, name: str, trial: str, work: Path, misses: list[s
     tally, names = Counter[str](), score["card_names"](real / "cards")
     for entry, result in zip(entries, results, strict=True):
         tally.update(score["score_picture"](entry, result["cards"], names, misses))
+    if trial == "left out":
+        misses[:] = [miss for miss in misses if "WRONG" in miss]
     kept = ("known", "wrong") if trial == "left out" else ("cards", "found", "known", "named", "wrong", "phantom")
     return {figure: tally[figure] for figure in kept}
 

@@ -63,6 +63,7 @@ class Glimpses:
         probes = []
         for identity, last in self._last.items():
             near = [track for track in lying if geometry.distance(track.quad, last.quad) < _TOUCHING_REACH]
+            near += [track for track in lying if track not in near and any(one.under == track.instance for one in near)]
             if last.whole_at == t or not any(track.presence in (Presence.SEEN, Presence.HIDDEN) for track in near):
                 continue
             covers = [track.quad for track in near]

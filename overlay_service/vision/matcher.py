@@ -89,7 +89,7 @@ class Matcher:
         hopeful = [
             one
             for one in comparisons
-            if one.face >= caution.face or one.likeness > caution.surely_a_face or one.shown < 1
+            if one.face >= caution.face or one.likeness > caution.resemblance or one.shown < 1
         ]
         verdicts = self._judge(hopeful)
         doubtful = {
