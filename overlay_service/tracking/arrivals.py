@@ -59,6 +59,11 @@ class Arrivals:
         self.newcomers += [new for new in waiting if t - new.last_seen <= self._patience.blink_s]
         self.glimpses.note(sightings, t)
 
+    def lost(self, sightings: list[Sighting]) -> list[Sighting]:
+        """The last sighting of each newcomer that none of these is near."""
+        last = [new.sighting for new in self.newcomers if not new.sighting.faint]
+        return [one for one in last if all(abs(one.place - seen.place) > 2 * _SAME_NEWCOMER for seen in sightings)]
+
     def in_view(self, t: float) -> list[Newcomer]:
         return [new for new in self.newcomers if new.last_seen == t and not new.sighting.faint]
 

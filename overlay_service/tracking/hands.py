@@ -5,8 +5,10 @@ import math
 from overlay_service import geometry
 from overlay_service.geometry import Quad
 from overlay_service.tracking.patience import Patience
-from overlay_service.vision.reader import rest_of_fan
+from overlay_service.vision.reader import lies_flat, rest_of_fan
 from overlay_service.vision.sighting import Sighting
+
+_FANNED_RAD = (0.12, 1.35)
 
 
 class Hands:
@@ -14,6 +16,7 @@ class Hands:
         self._patience = patience
         self._lately: list[tuple[Quad, float]] = []
         self._fanned: list[Sighting] = []
+        self._covered: list[Quad] = []
         self.cards: list[Quad] = []  # All that may be hiding a card on the table.
 
     def note(self, strangers: list[Sighting], t: float) -> None:
@@ -26,6 +29,7 @@ class Hands:
         ]
         held = [quad for quad, seen_at in self._lately if t - seen_at < self._patience.held_s]
         self._fanned = rest_of_fan(held, strangers)
+        self._covered = [one.quad for one in strangers if one.covered]
         too_large = self._patience.oversized if self._lately else math.inf
         faint = [one.quad for one in strangers if one.faint and (one.held or one.size > too_large)]
         self.cards = held + faint + [sighting.quad for sighting in (*self._fanned, *rest_of_fan(faint, strangers))]
@@ -34,10 +38,15 @@ class Hands:
         return any(one.quad is sighting.quad for one in self._fanned)
 
     def confuses(self, sighting: Sighting, rested_s: float) -> bool:
-        """What has no name and overlaps a hand of cards is one of them, or a piece of what they hide."""
-        if sighting.identity or rested_s >= self._patience.rest_raised_s:
+        """What overlaps a hand of cards is one of them, or a piece of what they hide, unless it is seen to lie flat."""
+        if lies_flat(sighting) or rested_s >= self._patience.rest_raised_s:
             return False
-        return any(geometry.overlap(sighting.quad, quad) > self._patience.covering_share for quad in self.cards)
+        # Fingers at the picture's edge can go undetected, and then only the fan's shape gives it away.
+        fanned = [
+            quad for quad in self._covered if _FANNED_RAD[0] < geometry.skew(quad, sighting.quad) < _FANNED_RAD[1]
+        ]
+        near = fanned if sighting.identity else fanned + self.cards
+        return any(geometry.overlap(sighting.quad, quad) > self._patience.covering_share for quad in near)
 
     def may_hold(self, sighting: Sighting, in_view: list[Quad]) -> bool:
         """For a card that is at rest. `in_view` are the cards that are known to lie on the table."""

@@ -47,8 +47,12 @@ def is_an_expected_back(sighting: Sighting, tracks: list[Track], surface: Surfac
         return False
     if sighting.quality > _FAIR_QUALITY and any(geometry.distance(one.quad, sighting.quad) < 0.15 for one in tracks):
         return True
+    return is_a_missing_back(sighting, tracks, surface)
+
+
+def is_a_missing_back(sighting: Sighting, tracks: list[Track], surface: Surface) -> bool:
     missing = [track for track in tracks if track.presence is Presence.GONE and not track.face_up]
-    return any(
+    return not sighting.face_up and any(
         _has_the_colour_of(track, sighting, surface) and geometry.overlap(track.quad, sighting.quad) < 0.5
         for track in missing
     )

@@ -11,7 +11,7 @@ from overlay_service.tracking.events import Calibrated, Change, Event, TableEven
 from overlay_service.tracking.hands import Hands
 from overlay_service.tracking.newcomer import Newcomer
 from overlay_service.tracking.opening import Opening
-from overlay_service.tracking.origins import copies_of, is_an_expected_back, is_uncovered, origin_of
+from overlay_service.tracking.origins import copies_of, is_a_missing_back, is_an_expected_back, is_uncovered, origin_of
 from overlay_service.tracking.patience import Patience
 from overlay_service.tracking.track import Presence, Track
 from overlay_service.vision.calibration import Calibration
@@ -66,6 +66,10 @@ class Tracker:
         shown = {track.sighting for track in self._tracks if track not in unseen}
         self._hands.note([seen for seen in observation.sightings if seen not in shown], t)
         unexplained = [seen for seen in unexplained if not self._hands.holds(seen)]
+        # A dark back with a pale edge passes for a printed zone once the fingers have left it.
+        unexplained += [
+            one for one in self._arrivals.lost(unexplained) if is_a_missing_back(one, self._tracks, surface)
+        ]
         self._arrivals.follow([seen for seen in unexplained if not opening.is_scenery(seen, observation)], t)
         self._search_for([track for track in unseen if track in stirred or track.is_in_doubt], observation)
         changes = self._admit(unseen, observation, opening) + self._let_go(unseen, surface, step)

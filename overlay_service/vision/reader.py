@@ -180,12 +180,12 @@ def probe(picture: Picture, calibration: Calibration, matcher: Matcher, probes: 
     ]
 
 
+def lies_flat(sighting: Sighting) -> bool:
+    return bool(sighting.identity) and abs(sighting.size - 1) < _FLAT
+
+
 def rest_of_fan(held: Sequence[Quad], sightings: Sequence[Sighting]) -> list[Sighting]:
     """One card that is plainly in the air gives away those that are held with it."""
-
-    def lies_flat(one: Sighting) -> bool:
-        return bool(one.identity) and abs(one.size - 1) < _FLAT
-
     fan: list[Sighting] = []
     loose = [one for one in sightings if not (one.held or one.raised or lies_flat(one))] if held else []
     while joining := [one for one in loose if any(geometry.overlap(one.quad, quad) > _IN_ONE_FAN for quad in held)]:
