@@ -117,7 +117,8 @@ class Track:
         if sighting is self.sighting:
             return
         self.sighting, self.is_in_doubt = sighting, True
-        if sighting.identity or (not self.identity and (sighting.reading or not sighting.face_up)):
+        is_as_nameless = not (self.identity or sighting.touched) and (sighting.reading or not sighting.face_up)
+        if sighting.identity or is_as_nameless:
             self.remember(surface, t)
         if sighting.reading:
             self.read_at, self.look_when_read = t, surface.look(self.quad)
@@ -131,9 +132,11 @@ class Track:
         due = patience.reread_named_s if self.identity or not self.face_up else min(backoff, patience.reread_named_s)
         if waited < due and not self.is_stirred:
             return False
-        if surface.motion_at(look_spots(self.quad)).mean() > 0.15:
+        spots, same = look_spots(self.quad), unchanged(self.look_when_read, surface.look(self.quad)).mean()
+        is_played_on = same < 0.4 and surface.arms_at(spots).mean() < 0.35
+        if surface.motion_at(spots).mean() > 0.15 and not is_played_on:
             return False
-        self.is_stirred = bool(unchanged(self.look_when_read, surface.look(self.quad)).mean() < _SAME_LOOK)
+        self.is_stirred = bool(same < _SAME_LOOK)
         return waited >= due or self.is_stirred
 
     def search(self, surface: Surface, above: list[Quad], arriving: list[Quad], held: list[Quad]) -> Presence:
