@@ -1,4 +1,4 @@
-"""Fits `confidence` on simulated photos, and checks the shipped curve on simulated and on real ones.
+"""Checks the shipped `confidence` on simulated and on real photos, and says what curve would fit each.
 
 python -m benchmarks.confidence --work DIR [--shared ../shared]
 

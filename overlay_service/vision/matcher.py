@@ -14,7 +14,7 @@ from overlay_service.vision.gallery import Gallery
 from overlay_service.vision.sighting import Identity, Reading
 
 _HOPELESS = -1.0
-ODDS_AT_THE_BAR, ODDS_SLOPE = 3.0, 25.0  # Log odds of a right name. benchmarks.confidence fits and checks them.
+ODDS_AT_THE_BAR, ODDS_SLOPE = 0.6, 26.0  # Log odds of a right name: the mean of the two fits in benchmarks.confidence.
 
 
 @dataclass(frozen=True, slots=True)
