@@ -7,7 +7,7 @@ import pytest
 
 from overlay_service import geometry
 from overlay_service.simulate.camera import SimulatedCamera
-from overlay_service.simulate.script import Bump, Cast, Die, Discard, Hold, Laid, Light, Move, Rest, Script, Tuck
+from overlay_service.simulate.script import Bump, Cast, Die, Discard, Flip, Hold, Laid, Light, Move, Rest, Script, Tuck
 from overlay_service.simulate.stage import STAGE, on_stage
 from overlay_service.vision.setup import Setup
 from tests.kit.film import ASTRO, CARDS, EXPLOSION, LEADER, OREOL
@@ -54,6 +54,15 @@ def test_a_card_slid_under_another_is_named_and_stays(watch, edge):
     assert watch.follow(scene(8, Tuck(3.5, "new", "oreol", BRITO, edge))) == [f"placed {BRITO}", f"named {BRITO}"]
     cards = {card.card: card for card in watch.table.view().cards}
     assert cards[BRITO].under == cards[OREOL].instance
+
+
+def test_a_copy_slid_under_its_twin_leaves_the_twin_where_it_lies(watch):
+    assert watch.follow(scene(8, Tuck(3.5, "new", "oreol", OREOL, "top"))) == [f"placed {OREOL}", f"named {OREOL}"]
+
+
+def test_a_card_turned_over_to_a_pictured_back_loses_its_name_and_can_be_moved(watch):
+    story = watch.follow(scene(9, Flip(3, "oreol", "down"), Move(6, "oreol", (0.78, 0.65))))
+    assert story == ["flipped None", "moved None"]
 
 
 def test_a_half_second_spell_and_one_played_straight_onto_the_pile_are_plays(watch):

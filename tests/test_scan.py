@@ -59,8 +59,9 @@ def test_corners_start_at_the_cards_own_top_left(tablecast, photo):
     assert math.cos(geometry.angle(corners[LEADER])) < -0.99, "the far player's card faces that player"
 
 
-def test_a_half_covered_card_is_named_and_lies_under_the_other(tablecast, tmp_path):
-    picture = table_picture(Laid("lower", EXPLOSION, 0, (0.5, 0.6)), Laid("upper", OREOL, 0, (0.51, 0.69)))
+@pytest.mark.parametrize("upper_at", [(0.51, 0.69), (0.5, 0.72)], ids=["half", "a fifth"])
+def test_a_covered_card_is_named_and_lies_under_the_other(tablecast, tmp_path, upper_at):
+    picture = table_picture(Laid("lower", EXPLOSION, 0, (0.5, 0.6)), Laid("upper", OREOL, 0, upper_at))
     [result] = tablecast.json("scan", save_picture(picture, tmp_path / "pile.png"), "--cards", CARDS)
     cards = result["cards"]
     on_top = {card["card"]: None if card["under"] is None else cards[card["under"]]["card"] for card in cards}

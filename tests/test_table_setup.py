@@ -33,6 +33,8 @@ def setup(card_size=None, tilt=None, area=None, earlier=UNKNOWN):
     [
         "128,0,1152,720",
         "10%, 0, 90 %, 100%",
+        "10,0,90,100%",
+        "0.1,0,.9,1",
         "'1152 720 128px 0'",
         "(128,0) (128,720) (1152,0) (1152,720)",
         "１２８，０，１１５２，７２０",  # noqa: RUF001
@@ -86,7 +88,15 @@ def test_what_was_found_is_remembered_for_that_source_alone(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "saved", ["", "{", '{"version": 2, "new": 1}', '{"version": 1, "found": {"cards_across": 0}}', "[]"]
+    "saved",
+    [
+        "",
+        "{",
+        '{"version": 2, "new": 1}',
+        '{"version": 1, "found": {"cards_across": 0}}',
+        '{"version": 1, "by_hand": {"cards_across": 120}}',
+        "[]",
+    ],
 )
 def test_a_file_that_cannot_be_used_is_one_warning_and_is_kept(tmp_path, caplog, saved):
     path = memory_in(tmp_path).path
@@ -94,6 +104,19 @@ def test_a_file_that_cannot_be_used_is_one_warning_and_is_kept(tmp_path, caplog,
     path.write_text(saved)
     memory_in(tmp_path).set_by_hand(Setup(12))
     assert (path.read_text(), len(caplog.records)) == (saved, 1)
+
+
+def test_a_tilt_that_is_undone_does_not_live_on_as_one_that_was_found(tmp_path):
+    memory, tilted = memory_in(tmp_path), Perspective(0.1)
+    memory.set_by_hand(Setup(perspective=tilted))
+    memory.note(Calibration(1280, 720, 128, tilted, is_exact=True))
+    memory_in(tmp_path).set_by_hand(UNKNOWN)
+    assert memory_in(tmp_path).found == UNKNOWN
+
+
+def test_a_size_that_finds_nothing_is_a_warning(tablecast, photo):
+    result = tablecast.run("scan", photo, "--cards", CARDS, "--card-size", "600")
+    assert "No card has been named with --card-size 600" in result.stderr
 
 
 def test_scan_reads_only_the_area(tablecast, photo):

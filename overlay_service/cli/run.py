@@ -1,5 +1,7 @@
 """`tablecast run`."""
 
+import logging
+import threading
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -23,7 +25,14 @@ from overlay_service.cli.common import (
     load_recogniser,
 )
 from overlay_service.cli.serve import serve
-from overlay_service.cli.table_options import AreaOption, CardSizeOption, TableOptions, TiltOption, as_options
+from overlay_service.cli.table_options import (
+    AreaOption,
+    CardSizeOption,
+    TableOptions,
+    TiltOption,
+    as_options,
+    doubt_about,
+)
 from overlay_service.match.state import Side, new_match
 from overlay_service.server.listen import listen
 from overlay_service.table.live import LiveTable
@@ -31,10 +40,24 @@ from overlay_service.table.memory import TableMemory
 from overlay_service.table.pipeline import Table
 from overlay_service.vision.providers import Provider
 
+log = logging.getLogger(__name__)
+
+_FIRST_NAME_WITHIN_S = 5
+
 
 class Seats(StrEnum):
     BOTTOM_TOP = "bottom-top"
     LEFT_RIGHT = "left-right"
+
+
+def _warn_unless_named(table: Table, warning: str) -> None:
+    def check() -> None:
+        if not (table.state.plays or any(card.name for card in table.view().cards)):
+            log.warning("%s", warning)
+
+    timer = threading.Timer(_FIRST_NAME_WITHIN_S, check)
+    timer.daemon = True
+    timer.start()
 
 
 def run(
@@ -66,7 +89,9 @@ def run(
         recogniser = load_recogniser(folder, data, threads, provider)
         feed, memory = Feed(chosen), TableMemory(data_folder(data), key, chosen.name)
         memory.set_by_hand(options.setup(feed.newest.picture, memory.by_hand))
-        if by_hand := as_options(memory.by_hand, feed.newest.picture):
-            print(f"Set by hand, and remembered for this source: {' '.join(by_hand)}. Give auto to undo any of them.")
         table = Table(*recogniser, new_match(*map(Side, seats.split("-"))), memory.by_hand, memory.found)
+        if by_hand := as_options(memory.by_hand, feed.newest.picture):
+            kept = f"Give auto to undo any of them. They are remembered in {memory.path}." if memory.is_kept else ""
+            print(f"Set by hand for this source: {' '.join(by_hand)}. {kept}")
+            _warn_unless_named(table, doubt_about(memory.by_hand, feed.newest.picture))
         serve(LiveTable(table, feed, memory), listener, open_browser=not no_browser)

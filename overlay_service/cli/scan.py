@@ -1,6 +1,7 @@
 """`tablecast scan`."""
 
 import glob
+import logging
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -23,12 +24,15 @@ from overlay_service.cli.common import (
     load_recogniser,
     print_json,
 )
-from overlay_service.cli.table_options import AreaOption, CardSizeOption, TableOptions, TiltOption
+from overlay_service.cli.table_options import AreaOption, CardSizeOption, TableOptions, TiltOption, doubt_about
 from overlay_service.errors import InputError
-from overlay_service.pictures import PICTURE_SUFFIXES, open_picture, read_picture
+from overlay_service.pictures import PICTURE_SUFFIXES, Picture, open_picture, read_picture
 from overlay_service.vision.matcher import Matcher
 from overlay_service.vision.providers import Provider
+from overlay_service.vision.setup import UNKNOWN, Setup
 from overlay_service.vision.still import covering_card, read_still
+
+log = logging.getLogger(__name__)
 
 
 def scan(
@@ -51,7 +55,7 @@ def scan(
     pictures = [name for given in pictures for name in _pictures_meant_by(given)]
     for name in pictures:  # A bad picture, or an option that does not suit one, is refused before any work or output.
         if options.card_size or options.area or options.tilt:
-            options.setup(read_picture(Path(name)))
+            _setup_for(name, read_picture(Path(name)), options)
         else:
             open_picture(Path(name), enough_px=1)
     drawings = Drawings(out) if out else None
@@ -59,7 +63,10 @@ def scan(
     matcher = Matcher(gallery)
     for name in pictures:
         picture = read_picture(Path(name))
-        sightings = read_still(picture, detector, matcher, options.setup(picture))
+        setup = _setup_for(name, picture, options)
+        sightings = read_still(picture, detector, matcher, setup)
+        if setup != UNKNOWN and not any(seen.identity for seen in sightings):
+            log.warning("%s: %s", name, doubt_about(setup, picture))
         found = [
             card_fields(seen.outline, seen.face_up, seen.identity, seen.reading.confidence if seen.reading else 0)
             | {"under": covering_card(sightings, index)}
@@ -71,6 +78,13 @@ def scan(
             _print_plainly(name, found)
         if drawings:
             drawings.save(Path(name), picture, found)
+
+
+def _setup_for(name: str, picture: Picture, options: TableOptions) -> Setup:
+    try:
+        return options.setup(picture)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
 
 
 def _pictures_meant_by(given: str) -> list[str]:

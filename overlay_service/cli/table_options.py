@@ -21,7 +21,10 @@ CardSizeOption = Annotated[
     str | None, typer.Option("--card-size", metavar="PX", help="A card's long side at the picture's centre, or auto.")
 ]
 TiltOption = Annotated[
-    str | None, typer.Option("--tilt", metavar="DEG", help="The camera's lean from straight down, or auto.")
+    str | None,
+    typer.Option(
+        "--tilt", metavar="DEG", help=f"The camera's lean from straight down, up to {MOST_TILT_DEG}; or auto."
+    ),
 ]
 AreaOption = Annotated[
     str | None,
@@ -33,7 +36,7 @@ _SEPARATORS = re.compile(r"[\s,;()\[\]]+")
 _EXAMPLES = {
     "--card-size": "a card's long side in pixels, such as 120",
     "--tilt": "degrees, such as 20, or 20,-5 for a lean to the side as well",
-    "--area": "left,top,right,bottom, such as 200,0,1700,1080 or 10%,0,90%,100%, or four x,y corners",
+    "--area": "left,top,right,bottom, such as 200,0,1700,1080 or 10%,0,90%,100%, or eight numbers for four corners",
 }
 
 Value = TypeVar("Value")
@@ -50,7 +53,7 @@ def _numbers(option: str, text: str | None, counts: tuple[int, ...], units: tupl
     words = _SEPARATORS.sub(" ", re.sub(r"\s+(?=%|px|°|deg)", "", plain)).split()
     found = [match for word in words if (match := _NUMBER.fullmatch(word)) and match[2] in (None, *units)]
     if len(found) != len(words) or len(found) not in counts:
-        raise InputError(f"{option} cannot be {text[:60]!r}. Give {_EXAMPLES[option]}; or auto.")
+        raise InputError(f"{option} cannot be {text[:60]!r}. Give {_EXAMPLES[option]}, with no spaces; or auto.")
     return [(float(match[1]), match[2] or "") for match in found]
 
 
@@ -69,6 +72,11 @@ def _perspective(numbers: list[Number]) -> Perspective:
 
 def _area(numbers: list[Number], picture: Picture) -> Corners:
     height, width = picture.shape[:2]
+    values, units = zip(*numbers, strict=True)
+    if max(values) <= 1 and not any(units):  # Fractions, as the remembered file has them.
+        numbers = [(100 * value, "%") for value in values]
+    elif max(values) <= 100 and "".join(units) == units[-1] == "%":  # One sign at the end, meant for all.
+        numbers = [(value, "%") for value in values]
     shares = [value / (100 if unit == "%" else (width, height)[at % 2]) for at, (value, unit) in enumerate(numbers)]
     if not all(0 <= share <= 1.001 for share in shares):
         raise InputError(f"--area reaches outside the picture, which is {width}x{height}. Keep it within that.")
@@ -120,5 +128,13 @@ def as_options(setup: Setup, picture: Picture) -> list[str]:
     if view := setup.perspective:
         options.append(f"--tilt {math.degrees(view.tilt_rad):.0f},{math.degrees(view.side_tilt_rad):.0f}")
     if setup.area:
-        options.append("--area " + ",".join(f"{x * width:.0f},{y * height:.0f}" for x, y in setup.area))
+        across, down = (sorted(set(axis)) for axis in zip(*setup.area, strict=True))
+        corners = zip(across, down, strict=True) if len(across) == len(down) == 2 else setup.area
+        options.append("--area " + ",".join(f"{x * width:.0f},{y * height:.0f}" for x, y in corners))
     return options
+
+
+def doubt_about(setup: Setup, picture: Picture) -> str:
+    """What to say if no card gets a name."""
+    options = " ".join(as_options(setup, picture))
+    return f"No card has been named with {options} (sizes are in pixels). If cards are in view, give auto instead."

@@ -13,6 +13,7 @@ from overlay_service import geometry
 from overlay_service.vision.calibration import Calibration
 from overlay_service.vision.perspective import MOST_TILT_DEG, USUAL_FOCAL, Perspective
 from overlay_service.vision.setup import UNKNOWN, Setup
+from overlay_service.vision.sizing import MOST_CARDS_ACROSS
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +25,7 @@ _Fraction = Annotated[float, msgspec.Meta(ge=-1, le=2)]
 
 
 class _StoredSetup(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
-    cards_across: Annotated[float, msgspec.Meta(ge=0.1, le=1000)] | None = None
+    cards_across: Annotated[float, msgspec.Meta(ge=0.1, le=MOST_CARDS_ACROSS + 1)] | None = None
     tilt_deg: tuple[_Tilt, _Tilt] | None = None
     focal: Annotated[float, msgspec.Meta(ge=0.5, le=10)] = USUAL_FOCAL
     area: Annotated[tuple[tuple[_Fraction, _Fraction], ...], msgspec.Meta(min_length=3, max_length=16)] | None = None
@@ -62,18 +63,18 @@ class TableMemory:
         self.path = data_dir / "tables" / f"{hashlib.sha256(key.encode(errors='replace')).hexdigest()[:16]}.json"
         self._source = source_name.encode(errors="replace").decode()
         self.by_hand = self.found = UNKNOWN
-        self._is_writable = True
+        self.is_kept = True
         self._written = b""
         try:
             self._read()
         except (FileNotFoundError, NotADirectoryError):
             pass
         except (OSError, ValueError, msgspec.DecodeError) as error:
-            self._give_up(f"cannot be read ({error})", "Mend it or delete it")
+            self._give_up(f"cannot be read ({error})", "Mend it as docs/table.md describes, or delete it")
 
     def set_by_hand(self, setup: Setup) -> None:
         if setup != self.by_hand:
-            self.by_hand = setup
+            self.by_hand, self.found = setup, UNKNOWN  # What was found rested on the earlier settings.
             self._write()
 
     def note(self, calibration: Calibration) -> None:
@@ -97,8 +98,8 @@ class TableMemory:
 
     def _write(self) -> None:
         stored = _Stored(1, self._source, _StoredSetup.of(self.by_hand), _StoredSetup.of(self.found))
-        encoded, partial = msgspec.json.encode(stored) + b"\n", self.path.with_suffix(".partial")
-        if self._is_writable and encoded != self._written:
+        encoded, partial = msgspec.json.format(msgspec.json.encode(stored)) + b"\n", self.path.with_suffix(".partial")
+        if self.is_kept and encoded != self._written:
             try:
                 self.path.parent.mkdir(parents=True, exist_ok=True)
                 partial.write_bytes(encoded)
@@ -109,4 +110,4 @@ class TableMemory:
 
     def _give_up(self, problem: str, remedy: str) -> None:
         log.warning("%s %s, so the table's set-up is not remembered. %s.", self.path, problem, remedy)
-        self._is_writable = False
+        self.is_kept = False

@@ -67,7 +67,11 @@ class Newcomer:
                 needed = patience.rest_s / 2
             return rested >= needed and self.agreeing >= patience.agreeing_readings
         tried = not sighting.face_up or self.readings >= patience.agreeing_readings
-        return tried and not touched and rested >= patience.rest_unnamed_s
+        return (
+            tried
+            and not touched
+            and rested >= (patience.rest_raised_s if sighting.touched else patience.rest_unnamed_s)
+        )
 
     def wants_reading(self, t: float, patience: Patience) -> bool:
         """Something unnameable that stays under a finger is not worth reading in every frame."""

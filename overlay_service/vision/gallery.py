@@ -62,7 +62,7 @@ class Gallery:
     def usual_likeness(self) -> float:
         """Of a card to the nearest one of another name. It compares every pair, so it is for small folders."""
         rows = np.arange(2 * len(self._images))
-        vectors, names = self.index.vectors(rows), np.array([self.name(row) for row in rows])
+        vectors, names = self.index.vectors(rows), np.array([self.name(row) for row in rows.tolist()])
         return float(np.median(np.where(names[::2, None] == names, 0, vectors[::2] @ vectors.T).max(axis=1)))
 
     def rows_of(self, identity: Identity) -> tuple[int, int]:

@@ -42,7 +42,7 @@ class Caution:
     resemblance: float = 0.45
     surely_a_face: float = 0.53
     face: float = 0.5
-    ornament: float = 0.82
+    ornament: float = 0.76  # Likeness to its own half turn. A face with a central emblem can reach 0.73.
 
     # For a covered card that is expected:
     least_strip: float = 0.12  # Of the card.

@@ -19,13 +19,14 @@ _QUALITY_UNNAMED = 0.4  # A name is proof of a card. Without one, the votes must
 _QUALITY_FACE_DOWN = 0.65  # Any plain rectangle is much like a sleeve.
 _PLAINLY_A_BACK = 0.95
 _RAISED = 1.25  # Card lengths: nearer the camera than any card on the table.
+_RAISED_UNFITTED = 1.4  # The detector overstates a card that a tilt makes small, so below this a fit decides.
 _RAISED_WHEN_EXACT = 1.11  # The same for a fitted outline, once named cards have given the exact size.
 _PERHAPS_HELD = 0.06  # The detector seldom gives more to a card on the table, so only an exact fit can clear it.
 _FLAT = 0.07
 _IN_ONE_FAN = 0.3
 _TIPPED_RAD = 0.6  # More than a tilted camera explains, so the fingers on it are holding it.
 _READABLE = 0.25  # With less of it showing, a card can be confirmed but not named.
-_PLAINLY_COVERED, _PERHAPS_COVERED = 0.65, 0.25
+_PLAINLY_COVERED = 0.65
 _ABOUT_HALF = (7, 32)  # Of the detector's cells.
 _WORTH_A_SEARCH = 0.55
 _SURE_OUTLINE = 0.85
@@ -45,7 +46,7 @@ def unread(found: Detection, calibration: Calibration) -> Sighting | None:
     quad = calibration.to_table(found.quad)
     if not _PLAUSIBLE_LENGTH[0] < (length := geometry.length(quad)) < _PLAUSIBLE_LENGTH[1]:
         return None
-    held = found.held > 0.5 or (found.touched and length > _RAISED)
+    held = found.held > 0.5 or (found.touched and length > (_RAISED_UNFITTED if calibration.is_exact else _RAISED))
     sighting = Sighting(
         quad, found.face_down < 0.5, held, found.covered > 0.5, quality=found.quality, touched=found.touched
     )
@@ -73,10 +74,12 @@ def _as_read(
 ) -> Sighting:
     if not reading.identity or fitted_px is None:
         sighting = replace(sighting, reading=reading, face_up=sighting.face_up and reading.shows_face)
-        return replace(sighting, faint=_is_faint(sighting))
+        return replace(sighting, faint=_is_faint(sighting), held=found.touched and sighting.size > _RAISED)
     fitted = calibration.to_table(fitted_px)
     is_tipped = geometry.slant(fitted, reading.identity.slenderness) > _TIPPED_RAD
-    if found.touched and (is_tipped or (found.held > _PERHAPS_HELD and not reading.is_snug)):
+    if found.touched and (
+        is_tipped or geometry.length(fitted) > _RAISED or (found.held > _PERHAPS_HELD and not reading.is_snug)
+    ):
         return replace(sighting, held=True)
     named = replace(sighting, reading=reading, fitted=fitted, face_up=True, faint=False)
     is_raised = calibration.is_exact and reading.is_snug and named.size > _RAISED_WHEN_EXACT + _FLAT * named.covered
@@ -129,19 +132,18 @@ def read_cards(
     for found, (reading, fitted) in zip(beneath, matcher.read(picture, list(beneath.values())), strict=True):
         if reading.identity:
             read[found] = _as_read(found, replace(sighted[found], covered=True), reading, fitted, calibration)
-    return read | {found: replace(read[found], covered=True) for found in plain if _is_the_lower(found, read)}
+    lower = [found for found in plain if any(_lies_under(read[found], read[other]) for other in plain)]
+    return read | {found: replace(read[found], covered=True) for found in lower}
 
 
-def _is_the_lower(found: Detection, read: dict[Detection, Sighting]) -> bool:
-    """Of two named cards whose fitted outlines overlap, one must be covered, whatever the detector doubts."""
-    own = read[found]
-    return bool(own.identity and found.covered > _PERHAPS_COVERED) and any(
-        other.identity
-        and other.identity != own.identity
-        and above.covered < _PERHAPS_COVERED
-        and geometry.overlap(own.outline, other.outline) > 0.2
-        for above, other in read.items()
-    )
+def _lies_under(lower: Sighting, upper: Sighting) -> bool:
+    """Where two named cards overlap, one is covered whatever the detector doubts, and the other has the votes there."""
+    if not (lower.identity and upper.identity) or lower.showing is None or upper.showing is None or upper.covered:
+        return False
+    if lower.identity == upper.identity or geometry.overlap(lower.outline, upper.outline) < 0.14:
+        return False
+    theirs, own = geometry.contains(lower.outline, upper.showing), geometry.contains(upper.outline, lower.showing)
+    return bool(theirs.sum() > 2 * own.sum() + 1)
 
 
 def _spot_beneath(found: Detection, read: dict[Detection, Sighting], calibration: Calibration) -> Spot | None:
