@@ -61,7 +61,7 @@ class Arrivals:
 
     def lost(self, sightings: list[Sighting]) -> list[Sighting]:
         """The last sighting of each newcomer that none of these is near."""
-        last = [new.sighting for new in self.newcomers if not new.sighting.faint]
+        last = [replace(new.sighting, touched=False) for new in self.newcomers if not new.sighting.faint]
         return [one for one in last if all(abs(one.place - seen.place) > 2 * _SAME_NEWCOMER for seen in sightings)]
 
     def in_view(self, t: float) -> list[Newcomer]:

@@ -14,6 +14,7 @@ from overlay_service.vision.sighting import Identity, Sighting
 _TOUCHING_REACH = 1.25
 _USUALLY_SHOWING = 0.33  # The fit slides far enough from there to find an eighth, or a half.
 _SLIDE_STEP = 0.06
+_STILL_THERE = 0.12  # A card that loses its name where it lies has gone under nothing.
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +39,7 @@ class Glimpses:
     def __init__(self, patience: Patience) -> None:
         self._patience = patience
         self._last: dict[Identity, _Glimpse] = {}
+        self._nameless: list[complex] = []
 
     def note(self, sightings: list[Sighting], t: float) -> None:
         for sighting in sightings:
@@ -49,6 +51,7 @@ class Glimpses:
                 here, turn = sighting.place, geometry.angle(sighting.outline)
                 flat = geometry.rectangle(here.real, here.imag, 1, identity.slenderness, turn)
                 self._last[identity] = _Glimpse(flat, t, whole_at)
+        self._nameless = [one.place for one in sightings if not (one.identity or one.covered or one.faint)]
         self._last = {card: last for card, last in self._last.items() if t - last.whole_at < self._patience.glimpse_s}
 
     def forget(self, identity: Identity | None) -> None:
@@ -62,6 +65,10 @@ class Glimpses:
         """The detector often takes a tucked card's edge for part of the card above, so it is looked for by name."""
         probes = []
         for identity, last in self._last.items():
+            if last.seen_at < t and any(
+                abs(place - geometry.place(last.quad)) < _STILL_THERE for place in self._nameless
+            ):
+                continue
             near = [track for track in lying if geometry.distance(track.quad, last.quad) < _TOUCHING_REACH]
             near += [track for track in lying if track not in near and any(one.under == track.instance for one in near)]
             if last.whole_at == t or not any(track.presence in (Presence.SEEN, Presence.HIDDEN) for track in near):

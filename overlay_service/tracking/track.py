@@ -44,6 +44,7 @@ class Track:
     sighting: Sighting | None = None  # The last one that showed it.
     is_in_doubt: bool = True  # Its presence needs judging again, even if the picture round it is as it was.
     is_stirred: bool = True  # The picture round it has changed since its look was last compared.
+    is_disputed: bool = False  # A reading showed something else in its place, and an unread outline cannot undo that.
     look: Grid = field(init=False)  # When it was last known to be this card.
     look_when_read: Grid = field(init=False)
     surroundings: Grid = field(init=False)
@@ -67,7 +68,7 @@ class Track:
         self.look = self.look_when_read = surface.look(self.quad)
         self.surroundings = surface.surroundings(self.quad)
         self.handled = surface.arms_at(ring := ring_spots(self.quad)) | surface.motion_at(ring)
-        self.read_at = t
+        self.read_at, self.is_disputed = t, False
 
     def sameness(self, surface: Surface, among: Grid | None = None) -> float:
         """The share of its look that is as it was. Pips and art count for more than blank paper."""
@@ -97,6 +98,8 @@ class Track:
             return turned_round and not self.identity.symmetrical and self.sameness(surface) < 0.5
         if sighting.face_up != self.face_up:
             return self.sameness(surface) < 0.6
+        if self.identity and not sighting.reading:
+            return self.is_disputed and self.sameness(surface) < 0.4
         if not (self.identity and sighting.reading) or self.identity.name in sighting.reading.resembles:
             return False
         in_clear_view = not sighting.covered and not surface.arms_at(look_spots(self.quad)).any()

@@ -121,6 +121,8 @@ class Tracker:
                 track = max(here, key=lambda track: track.layer, default=None)
                 if not track or track.is_contradicted_by(sighting, observation.surface):
                     unexplained.append(followed)
+                    if track:
+                        track.is_disputed = True
                     continue
                 if not track.is_at(sighting.quad, self._patience):
                     track.anchor = sighting.quad
@@ -244,7 +246,10 @@ class Tracker:
             if track.presence is Presence.GONE:
                 # After a cut, outlines must leave the air at once, but the cards may be back with the next cut.
                 was_cut_away = 0 <= self._t - self._cut_at < 2 * patience.lift_s and not track.lifted
-                is_slow = not was_cut_away and track.has_strange_cover(surface)
+                taken_with = any(
+                    one.lifted and one is not track and geometry.overlap(track.quad, one.quad) > 0.5 for one in unseen
+                )
+                is_slow = not (was_cut_away or taken_with) and track.has_strange_cover(surface)
                 track.absent_s += step / (patience.strange_cover_slowdown if is_slow else 1)
                 if not track.lifted and track.absent_s >= patience.lift_s:
                     changes.append(self._lift(track))

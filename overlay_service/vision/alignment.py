@@ -29,6 +29,7 @@ _SLIDE_COST, _STIFFNESS = 0.06, 0.08
 _STRIP = 0.42
 _LEAST_GAIN = 0.35  # A wrong card hardly correlates, and would take wild steps.
 _TO_OPPONENTS = np.array([[0.11, 0.59, 0.3], [-0.12, -0.63, 0.75], [0.75, -0.5, -0.25]], np.float32)
+_UNMOVED = np.eye(2, 3)
 _ANY_AFFINE = np.eye(6, dtype=np.float32)
 _RIGID = np.array([[0, 0, 1, 0, 0, 0], [0, 0, 0, 0, 0, 1], [0, -1, 0, 1, 0, 0]], np.float32)
 _STRETCH_AND_SHEAR = np.array([[1, 0, 0, 0, -1, 0], [0, 1, 0, 1, 0, 0]], np.float32)
@@ -126,12 +127,19 @@ class Surroundings:
 
     def fit(self, template: Template) -> tuple[Quad, float]:
         """Where that card's corners would be, if it is the one that lies here, and how well it then correlates."""
-        pose, correlation = self._slide(template), 0.0
-        for span, level in template.levels.items():
-            refined, correlation = self._refine(level, span, pose)
-            pose = refined if np.abs(refined - np.eye(2, 3))[:, :2].max() < _MOST_DISTORTION else pose
+        starts = [self._slide(template)]
+        if self._is_strip:  # Too little shows for the slide to be trusted.
+            starts.append(_UNMOVED)
+        pose, correlation = max((self._settle(template, start) for start in starts), key=lambda fit: fit[1])
         corners = _CORNERS @ pose[:, :2].T + pose[:, 2]
         return np.asarray(cv2.perspectiveTransform(corners[None], self._to_picture)[0], np.float32), correlation
+
+    def _settle(self, template: Template, pose: Grid) -> tuple[Grid, float]:
+        correlation = 0.0
+        for span, level in template.levels.items():
+            refined, correlation = self._refine(level, span, pose)
+            pose = refined if np.abs(refined - _UNMOVED)[:, :2].max() < _MOST_DISTORTION else pose
+        return pose, correlation
 
     def _slide(self, template: Template) -> Grid:
         poses, _ = _trials()
@@ -167,7 +175,7 @@ class Surroundings:
             if solver is None:  # The weaker the likeness, the less it may pull the card out of shape.
                 stiffness *= _STIFFNESS * (1 / max(correlation, 0.25) ** 2 - 1)
                 damping = np.eye(len(normal)) * (0.01 * normal.trace() / len(normal) + 1e-3)
-                solver = freedoms.T @ np.linalg.inv(normal + stiffness @ freedoms.T + damping)
+                solver = freedoms.T @ cv2.invert(normal + stiffness @ freedoms.T + damping, flags=cv2.DECOMP_LU)[1]
             strain = stiffness @ (pose.ravel() * _ARM_PX)
             step = solver @ (slopes @ (seen / max(gain, _LEAST_GAIN) - known) + strain)
             pose = pose - pose[:, :2] @ (step / _ARM_PX).reshape(2, 3)

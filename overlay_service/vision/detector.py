@@ -24,7 +24,7 @@ _BIN_PX = 2
 _LEAST_VISIBLE = 0.13
 _LEAST_VOTERS = 4
 _LEAST_SUPPORT = 0.02  # About what two sure votes on one spot give each other.
-_LEAST_LOG_ODDS = -1.0  # Generous: a faint outline counts only if it can be named.
+_LEAST_LOG_ODDS = -2.2  # Generous: a faint outline counts only if it can be named.
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -30,7 +30,7 @@ class Caution:
     rival_among_many: float = 0.34
     many: int = 250
     allowance: float = 0.25  # Scores of a part fall with the square root of its share. Half of that is made up.
-    least_part: float = 0.36  # Nothing is made up for less: a slab's label is much like some card's title.
+    least_part: float = 0.36  # Nothing is made up for less.
 
     beyond_doubt: float = 0.16  # With this much to spare by the coarse embedding, the fine one is not needed.
     beyond_hope: float = 0.22
@@ -146,15 +146,13 @@ class Matcher:
         rows = [row for identity in dict.fromkeys(expected) for row in self._gallery.rows_of(identity)[:ways]]
         fits = map(comparison.align_row, rows)
         best = max(filter(None, fits), key=lambda match: match.correlation, default=None)
-        if not best or best.shown < caution.least_strip:
-            return None
-        if best.correlation < caution.strip_correlation[0] and best.score < best.rival + caution.strip_lead[0]:
+        if not best or best.shown < caution.least_strip or best.correlation < caution.strip_correlation[0]:
             return None
         match = next(match for match in comparison.examine(best) if match.reference.identity == best.reference.identity)
         itself = frozenset({match.reference.identity.name})
         if match.shown == 1:
             return Verdict(match, self._surplus(match), itself)
-        lead = np.interp(match.correlation, caution.strip_correlation, caution.strip_lead, left=caution.lead)
+        lead = np.interp(match.correlation, caution.strip_correlation, caution.strip_lead)
         return Verdict(match, 0, itself) if match.score > match.rival + lead else None
 
     def _reading(self, comparison: Comparison, verdict: Verdict | None, face: bool) -> tuple[Reading, Quad | None]:

@@ -30,6 +30,7 @@ _PLAINLY_COVERED = 0.65
 _ABOUT_HALF = (7, 32)  # Of the detector's cells.
 _WORTH_A_SEARCH = 0.55
 _SURE_OUTLINE = 0.85
+_SURE_WHEN_FAINT = 0.9
 _SLEEVED, _EXPLAINED = 1.1, 0.6
 
 
@@ -91,6 +92,11 @@ def _is_readable(covered: Detection, request: Request) -> bool:
     return covered.visible > _READABLE or (request.thorough and covered.covered > _PLAINLY_COVERED)
 
 
+def _is_sure_enough(reading: Reading, sighting: Sighting) -> bool:
+    """A faint outline may be no card at all: a slab's label is much like some card's title."""
+    return not sighting.faint or reading.confidence > _SURE_WHEN_FAINT
+
+
 def _shows_more_than(named: list[Quad], sighting: Sighting) -> bool:
     """Most faint outlines are stray votes from cards that have just been named."""
     near = [quad for quad in named if abs(geometry.place(quad) - sighting.place) < 1.3]
@@ -118,8 +124,11 @@ def read_cards(
 
     def read_all(chosen: list[Detection]) -> list[Detection]:
         results = matcher.read(picture, [_spot(found, sighted, requests[found]) for found in chosen])
-        for found, result in zip(chosen, results, strict=True):
-            read[found] = _as_read(found, sighted[found], *result, calibration)
+        for found, (reading, fitted) in zip(chosen, results, strict=True):
+            is_believed = requests[found].expected or _is_sure_enough(reading, sighted[found])
+            read[found] = _as_read(
+                found, sighted[found], reading if is_believed else replace(reading, identity=None), fitted, calibration
+            )
         return chosen
 
     plain = read_all([found for found in wanted if not sighted[found].faint or requests[found].expected])
@@ -130,7 +139,7 @@ def read_cards(
     ]
     beneath = {found: spot for found in doubtful if (spot := _spot_beneath(found, read, calibration))}
     for found, (reading, fitted) in zip(beneath, matcher.read(picture, list(beneath.values())), strict=True):
-        if reading.identity:
+        if reading.identity and _is_sure_enough(reading, sighted[found]):
             read[found] = _as_read(found, replace(sighted[found], covered=True), reading, fitted, calibration)
     lower = [found for found in plain if any(_lies_under(read[found], read[other]) for other in plain)]
     return read | {found: replace(read[found], covered=True) for found in lower}
