@@ -65,12 +65,7 @@ class Tracker:
         unseen, unexplained = self._recognise(observation, places)
         shown = {track.sighting for track in self._tracks if track not in unseen}
         self._hands.note([seen for seen in observation.sightings if seen not in shown], t)
-        unexplained = [seen for seen in unexplained if not self._hands.holds(seen)]
-        # A dark back with a pale edge passes for a printed zone once the fingers have left it.
-        unexplained += [
-            one for one in self._arrivals.lost(unexplained) if is_a_missing_back(one, self._tracks, surface)
-        ]
-        self._arrivals.follow([seen for seen in unexplained if not opening.is_scenery(seen, observation)], t)
+        self._arrivals.follow(self._worth_admitting(unexplained, observation, opening), t)
         self._search_for([track for track in unseen if track in stirred or track.is_in_doubt], observation)
         changes = self._admit(unseen, observation, opening) + self._let_go(unseen, surface, step)
         if changes:
@@ -130,6 +125,15 @@ class Tracker:
             track.confirm(sighting, observation.surface, self._t)
             del unseen[track]
         return list(unseen), unexplained
+
+    def _worth_admitting(self, unexplained: list[Sighting], now: Observation, opening: Opening) -> list[Sighting]:
+        def is_missed(sighting: Sighting) -> bool:
+            return is_a_missing_back(sighting, self._tracks, now.surface)
+
+        loose = [one for one in unexplained if not self._hands.holds(one)]
+        # A dark back with a pale edge passes for a printed zone once the fingers have left it.
+        loose += filter(is_missed, self._arrivals.lost(loose))
+        return [one for one in loose if not opening.is_scenery(one, now) or (one.quality > 0.8 and is_missed(one))]
 
     def _search_for(self, unseen: list[Track], observation: Observation) -> None:
         arriving = [new.sighting.outline for new in self._arrivals.in_view(self._t)]
@@ -246,16 +250,17 @@ class Tracker:
             if track.presence is Presence.GONE:
                 # After a cut, outlines must leave the air at once, but the cards may be back with the next cut.
                 was_cut_away = 0 <= self._t - self._cut_at < 2 * patience.lift_s and not track.lifted
-                taken_with = any(
-                    one.lifted and one is not track and geometry.overlap(track.quad, one.quad) > 0.5 for one in unseen
-                )
-                is_slow = not (was_cut_away or taken_with) and track.has_strange_cover(surface)
+                # A pile that was taken whole is found missing one card at a time.
+                pile = [
+                    one
+                    for one in unseen
+                    if one.lifted and one is not track and geometry.overlap(track.quad, one.quad) > 0.5
+                ]
+                is_slow = not (was_cut_away or pile) and track.has_strange_cover(surface)
                 track.absent_s += step / (patience.strange_cover_slowdown if is_slow else 1)
                 if not track.lifted and track.absent_s >= patience.lift_s:
                     changes.append(self._lift(track))
-                    # A pile that was taken whole is found missing one card at a time.
-                    pile = [other for other in unseen if other.lifted and other.is_at(track.quad, patience)]
-                    track.absent_s = max(other.absent_s for other in pile)
+                    track.absent_s = max(one.absent_s for one in (track, *pile))
                 elif track.absent_s >= (patience.carry_s if busy else patience.vanish_s):
                     self._tracks.remove(track)
                     changes.append((Change.REMOVED, track))
