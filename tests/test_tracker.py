@@ -171,3 +171,19 @@ def test_a_faint_outline_counts_only_with_a_name(stage):
     stage.lay("Stain", 2, 2, known=False, faint=True)
     stage.lay("Ant", 5, 2, faint=True)
     assert (stage.wait(), stage.names()) == (["placed 1", "named 1"], {1: "Ant"})
+
+
+def test_a_card_that_was_under_a_held_one_is_missed_once_that_has_gone(stage, ant):
+    ant.held = True
+    stage.wait(0.3)
+    stage.cards.clear()
+    assert stage.wait() == ["removed 1"]
+
+
+def test_a_fan_whose_fingers_go_undetected_is_not_placed_while_it_sways(stage):
+    stage.wait(1)
+    fan = [stage.lay(f"Stranger {at}", 4 + 0.2 * at, 3, 0.25 * at, known=False) for at in range(3)]
+    for sway in (0.06, -0.06, 0.06):
+        assert stage.wait(1.5) == []
+        for card in fan:
+            card.x += sway

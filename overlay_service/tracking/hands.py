@@ -5,7 +5,7 @@ import math
 from overlay_service import geometry
 from overlay_service.geometry import Quad
 from overlay_service.tracking.patience import Patience
-from overlay_service.vision.reader import lies_flat, rest_of_fan
+from overlay_service.vision.overlaps import lies_flat, rest_of_fan
 from overlay_service.vision.sighting import Sighting
 
 _FANNED_RAD = (0.12, 1.35)

@@ -60,6 +60,12 @@ class Track:
         """Its place is under a hand, or shows something that is not yet known to lie on it."""
         return self.presence is Presence.HIDDEN or (self.presence is Presence.BURIED and self.under is None)
 
+    def within_reach(self, quads: list[Quad]) -> list[Quad]:
+        return [quad for quad in quads if geometry.distance(quad, self.quad) < 1.3]
+
+    def covers_among(self, lying: list["Track"]) -> list[Quad]:
+        return self.within_reach([other.quad for other in lying if other.layer > self.layer])
+
     def snapshot(self) -> TableCard:
         corners = geometry.to_corners(self.quad, None)
         return TableCard(self.instance, corners, self.face_up, self.identity, self.confidence, self.under)

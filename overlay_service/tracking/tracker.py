@@ -5,9 +5,10 @@ import math
 from dataclasses import replace
 
 from overlay_service import geometry
-from overlay_service.geometry import Quad
 from overlay_service.tracking.arrivals import Arrivals, worth_following
+from overlay_service.tracking.changes import changes_to
 from overlay_service.tracking.events import Calibrated, Change, Event, TableEvent
+from overlay_service.tracking.guide import guide
 from overlay_service.tracking.hands import Hands
 from overlay_service.tracking.newcomer import Newcomer
 from overlay_service.tracking.opening import Opening
@@ -16,21 +17,14 @@ from overlay_service.tracking.patience import Patience
 from overlay_service.tracking.track import Presence, Track
 from overlay_service.vision.calibration import Calibration
 from overlay_service.vision.guidance import Guidance
-from overlay_service.vision.matcher import Spot
-from overlay_service.vision.reader import Request
 from overlay_service.vision.sighting import Sighting
 from overlay_service.vision.surface import Surface
 from overlay_service.vision.watcher import Observation
 
 _LONGEST_STEP_S = 0.3  # Time without a picture is no evidence that a card has gone.
 _DOZE_S = 0.5  # With nothing changing and nothing pending, only readings that fall due need a look.
-_REREADS_A_FRAME = 2  # So that a change of light does not hold up a new play.
 
 Changes = list[tuple[Change, Track]]
-
-
-def _within_reach(quads: list[Quad], track: Track) -> list[Quad]:
-    return [quad for quad in quads if geometry.distance(quad, track.quad) < 1.3]
 
 
 class Tracker:
@@ -70,7 +64,7 @@ class Tracker:
         changes = self._admit(unseen, observation, opening) + self._let_go(unseen, surface, step)
         if changes:
             changes += self._restack({track for _, track in changes})
-        self.guidance = self._guide(observation)
+        self.guidance = guide(observation, self._lying(), self._arrivals, self._patience)
         self._dozing_until = t if changes or self._has_anything_pending() else t + _DOZE_S
         return events + [TableEvent(t, change, track.snapshot(), track.opening) for change, track in changes]
 
@@ -95,9 +89,6 @@ class Tracker:
 
     def _lying(self) -> list[Track]:
         return [track for track in self._tracks if not track.lifted]
-
-    def _above(self, track: Track) -> list[Quad]:
-        return _within_reach([other.quad for other in self._lying() if other.layer > track.layer], track)
 
     def _recognise(self, observation: Observation, places: list[complex]) -> tuple[list[Track], list[Sighting]]:
         """Pair off the cards that lie where they lay. Returns the cards and the sightings left over."""
@@ -141,8 +132,11 @@ class Tracker:
         for track in unseen:
             if track.lifted:
                 continue
-            near = (_within_reach(quads, track) for quads in (arriving, held))
-            track.presence, track.sighting = track.search(observation.surface, self._above(track), *near), None
+            near = (track.within_reach(quads) for quads in (arriving, held))
+            track.presence, track.sighting = (
+                track.search(observation.surface, track.covers_among(self._lying()), *near),
+                None,
+            )
             track.is_in_doubt = track.presence is Presence.GONE or track.may_have_left
 
     def _admit(self, unseen: list[Track], observation: Observation, opening: Opening) -> Changes:
@@ -160,7 +154,7 @@ class Tracker:
             track = origin_of(sighting, self._able_to_show(sighting, unseen), surface, self._t, self._patience)
             if track:
                 unseen.remove(track)
-                happened = self._changes_to(track, sighting)
+                happened = changes_to(track, sighting, self._patience)
             elif self._is_too_soon_to_tell(new, unseen, in_view):
                 continue
             else:
@@ -189,22 +183,6 @@ class Tracker:
         if rested < patience.doubt_s and any(copy.may_have_left for copy in copies_of(sighting, unseen)):
             return True
         return rested < patience.rest_raised_s and self._hands.may_hold(sighting, [track.quad for track in in_view])
-
-    def _changes_to(self, track: Track, sighting: Sighting) -> list[Change]:
-        was, now, patience = track.identity, sighting.identity, self._patience
-        renamed = now is not None and (was is None or was.name != now.name)
-        flipped = track.face_up != sighting.face_up or bool(renamed and was and now and was.card == now.card)
-        knows_way_up = was and now and not renamed and not now.symmetrical
-        outline = sighting.outline if knows_way_up else geometry.facing_like(sighting.outline, track.quad)
-        turn = abs(math.remainder(geometry.angle(outline) - geometry.angle(track.quad), math.tau))
-        turned = turn > patience.turn_rad and geometry.skew(outline, track.quad) > patience.turn_rad
-        if turned or flipped:
-            moved = geometry.distance(outline, track.quad) > patience.nearby
-        else:
-            moved = not track.is_at(outline, patience)
-            turned = not moved and turn > math.pi / 2
-        story = {Change.MOVED: moved, Change.TURNED: turned, Change.FLIPPED: flipped, Change.NAMED: renamed}
-        return [change for change, happened in story.items() if happened] or [Change.ADJUSTED] * track.lifted
 
     def _settle(
         self, track: Track, sighting: Sighting, happened: list[Change], unseen: list[Track], surface: Surface
@@ -273,9 +251,9 @@ class Tracker:
         lying = self._lying()
         for track in lying:
             track.is_in_doubt = True
-            track.note_neighbours(_within_reach([other.quad for other in reported if other is not track], track))
+            track.note_neighbours(track.within_reach([other.quad for other in reported if other is not track]))
             if track in reported:
-                track.note_neighbours(_within_reach([other.quad for other in lying if other is not track], track))
+                track.note_neighbours(track.within_reach([other.quad for other in lying if other is not track]))
             above = [
                 other
                 for other in lying
@@ -287,25 +265,3 @@ class Tracker:
                 changes.append((Change.ADJUSTED, track))
             track.under = under
         return changes
-
-    def _guide(self, observation: Observation) -> Guidance:
-        surface = observation.surface
-        lying, requests = self._lying(), self._arrivals.requests(self._t)
-        waiting = [track for track in lying if track.sighting and track.wants_reading(surface, self._t, self._patience)]
-        for track in sorted(waiting, key=lambda track: track.read_at)[:_REREADS_A_FRAME]:
-            thorough = track.face_up and not track.identity and not any(asked.thorough for _, asked in requests)
-            assert track.sighting
-            requests.append((geometry.place(track.sighting.quad), Request(thorough)))
-        known = [track.place for track in lying] + [new.sighting.place for new in self._arrivals.newcomers]
-        glimpses = self._arrivals.glimpses
-        probes = self._arrivals.probes(lying, self._t) + tuple(
-            # The look of a strip is a handful of cells, which fingers or a bump can spoil.
-            Spot(track.quad, tuple(self._above(track)), expected=(track.identity,))
-            for track in lying
-            if track.identity and track.under and track.presence is Presence.GONE
-        )
-        knows_cards = any(track.identity for track in lying)
-        just_read = [track.place for track in lying if track.read_at == self._t]
-        named = [seen for seen in observation.sightings if seen.is_measured and not seen.raised]
-        settled = tuple(seen for seen in named if any(abs(seen.place - place) < 0.15 for place in just_read))
-        return Guidance(tuple(requests), tuple(known), glimpses.places(), probes, settled, knows_cards)

@@ -12,6 +12,7 @@ from overlay_service.vision.calibration import Calibration
 from overlay_service.vision.detector import Detection
 from overlay_service.vision.matcher import Matcher, Spot
 from overlay_service.vision.outlines import completed, nearby
+from overlay_service.vision.overlaps import FLAT, lies_under
 from overlay_service.vision.sighting import Identity, Reading, Sighting
 
 _PLAUSIBLE_LENGTH = (0.65, 1.5)  # Of the table's card length; wide, for a camera whose tilt is not yet known.
@@ -22,8 +23,6 @@ _RAISED = 1.25  # Card lengths: nearer the camera than any card on the table.
 _RAISED_UNFITTED = 1.4  # The detector overstates a card that a tilt makes small, so below this a fit decides.
 _RAISED_WHEN_EXACT = 1.11  # The same for a fitted outline, once named cards have given the exact size.
 _PERHAPS_HELD = 0.06  # The detector seldom gives more to a card on the table, so only an exact fit can clear it.
-_FLAT = 0.07
-_IN_ONE_FAN = 0.3
 _TIPPED_RAD = 0.6  # More than a tilted camera explains, so the fingers on it are holding it.
 _READABLE = 0.25  # With less of it showing, a card can be confirmed but not named.
 _PLAINLY_COVERED = 0.65
@@ -83,7 +82,7 @@ def _as_read(
     ):
         return replace(sighting, held=True)
     named = replace(sighting, reading=reading, fitted=fitted, face_up=True, faint=False)
-    is_raised = calibration.is_exact and reading.is_snug and named.size > _RAISED_WHEN_EXACT + _FLAT * named.covered
+    is_raised = calibration.is_exact and reading.is_snug and named.size > _RAISED_WHEN_EXACT + FLAT * named.covered
     return replace(named, raised=True) if is_raised else named
 
 
@@ -141,18 +140,8 @@ def read_cards(
     for found, (reading, fitted) in zip(beneath, matcher.read(picture, list(beneath.values())), strict=True):
         if reading.identity and _is_sure_enough(reading, sighted[found]):
             read[found] = _as_read(found, replace(sighted[found], covered=True), reading, fitted, calibration)
-    lower = [found for found in plain if any(_lies_under(read[found], read[other]) for other in plain)]
+    lower = [found for found in plain if any(lies_under(read[found], read[other]) for other in plain)]
     return read | {found: replace(read[found], covered=True) for found in lower}
-
-
-def _lies_under(lower: Sighting, upper: Sighting) -> bool:
-    """Where two named cards overlap, one is covered whatever the detector doubts, and the other has the votes there."""
-    if not (lower.identity and upper.identity) or lower.showing is None or upper.showing is None or upper.covered:
-        return False
-    if lower.identity == upper.identity or geometry.overlap(lower.outline, upper.outline) < 0.14:
-        return False
-    theirs, own = geometry.contains(lower.outline, upper.showing), geometry.contains(upper.outline, lower.showing)
-    return bool(theirs.sum() > 2 * own.sum() + 1)
 
 
 def _spot_beneath(found: Detection, read: dict[Detection, Sighting], calibration: Calibration) -> Spot | None:
@@ -189,36 +178,3 @@ def probe(picture: Picture, calibration: Calibration, matcher: Matcher, probes: 
         for spot, (reading, fitted) in zip(spots, matcher.confirm(picture, spots), strict=True)
         if fitted is not None
     ]
-
-
-def lies_flat(sighting: Sighting) -> bool:
-    return bool(sighting.identity) and abs(sighting.size - 1) < _FLAT
-
-
-def rest_of_fan(held: Sequence[Quad], sightings: Sequence[Sighting]) -> list[Sighting]:
-    """One card that is plainly in the air gives away those that are held with it."""
-    fan: list[Sighting] = []
-    loose = [one for one in sightings if not (one.held or one.raised or lies_flat(one))] if held else []
-    while joining := [one for one in loose if any(geometry.overlap(one.quad, quad) > _IN_ONE_FAN for quad in held)]:
-        fan += joining
-        loose, held = [one for one in loose if one not in joining], [one.quad for one in joining]
-    return fan
-
-
-def _is_same_card(first: Sighting, second: Sighting) -> bool:
-    apart = abs(first.place - second.place)
-    if apart > 0.4 or (apart > 0.13 and first.covered != second.covered and (first.identity or second.identity)):
-        return False
-    if len({sighting.identity.name for sighting in (first, second) if sighting.identity}) == 2:
-        return False
-    shared = geometry.overlap(first.outline, second.outline)
-    return shared > 0.85 or (shared > 0.75 and geometry.skew(first.outline, second.outline) < 0.35)
-
-
-def one_for_each_card(sightings: Sequence[Sighting]) -> list[Sighting]:
-    """Named ones first, then the best supported."""
-    kept: list[Sighting] = []
-    for sighting in sorted(sightings, key=lambda sighting: (sighting.identity is None, -sighting.quality)):
-        if not any(_is_same_card(sighting, other) for other in kept):
-            kept.append(sighting)
-    return kept

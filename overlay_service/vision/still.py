@@ -9,8 +9,9 @@ from overlay_service.pictures import Picture
 from overlay_service.vision.calibration import WHOLE_PICTURE, Calibration
 from overlay_service.vision.detector import Detector
 from overlay_service.vision.matcher import Matcher
+from overlay_service.vision.overlaps import one_for_each_card, rest_of_fan
 from overlay_service.vision.perspective import EXACT_SAMPLES, EXACT_WITHIN, Perspective, card_length, find_perspective
-from overlay_service.vision.reader import Request, one_for_each_card, read_cards, rest_of_fan, unread
+from overlay_service.vision.reader import Request, read_cards, unread
 from overlay_service.vision.setup import UNKNOWN, Setup
 from overlay_service.vision.sighting import Sighting
 from overlay_service.vision.sizing import CardSize, find_card_size, smallest_card_px

@@ -14,7 +14,8 @@ from overlay_service.vision.calibrator import Calibrator
 from overlay_service.vision.detector import Detection, Detector
 from overlay_service.vision.guidance import Guidance
 from overlay_service.vision.matcher import Matcher
-from overlay_service.vision.reader import one_for_each_card, probe, read_cards, unread
+from overlay_service.vision.overlaps import one_for_each_card
+from overlay_service.vision.reader import probe, read_cards, unread
 from overlay_service.vision.setup import Setup
 from overlay_service.vision.sighting import Sighting
 from overlay_service.vision.steadiness import DriftMeter, gain_towards
