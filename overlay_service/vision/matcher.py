@@ -49,6 +49,9 @@ class Caution:
     # Many cards share an edge, so the better its pixels correlate, the further it may trail the best of them.
     strip_correlation: tuple[float, ...] = (0.45, 0.7)
     strip_lead: tuple[float, ...] = (-0.08, -0.18)
+    # A strip whose pixels do not correlate must be this wide, score this much, and lead.
+    wide_strip: float = 0.25
+    strip_score: float = 0.27
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,14 +149,21 @@ class Matcher:
         rows = [row for identity in dict.fromkeys(expected) for row in self._gallery.rows_of(identity)[:ways]]
         fits = map(comparison.align_row, rows)
         best = max(filter(None, fits), key=lambda match: match.correlation, default=None)
-        if not best or best.shown < caution.least_strip or best.correlation < caution.strip_correlation[0]:
+        if not best or best.shown < caution.least_strip:
+            return None
+        correlates = best.correlation >= caution.strip_correlation[0]
+        if not correlates and (best.shown < caution.wide_strip or best.score < best.rival + caution.strip_lead[0]):
             return None
         match = next(match for match in comparison.examine(best) if match.reference.identity == best.reference.identity)
         itself = frozenset({match.reference.identity.name})
         if match.shown == 1:
             return Verdict(match, self._surplus(match), itself)
-        lead = np.interp(match.correlation, caution.strip_correlation, caution.strip_lead)
-        return Verdict(match, 0, itself) if match.score > match.rival + lead else None
+        bar = match.rival + np.interp(match.correlation, caution.strip_correlation, caution.strip_lead)
+        return (
+            Verdict(match, 0, itself)
+            if match.score > (bar if correlates else max(match.rival, caution.strip_score))
+            else None
+        )
 
     def _reading(self, comparison: Comparison, verdict: Verdict | None, face: bool) -> tuple[Reading, Quad | None]:
         if verdict is None:

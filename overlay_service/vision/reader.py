@@ -29,7 +29,8 @@ _PLAINLY_COVERED = 0.65
 _ABOUT_HALF = (7, 32)  # Of the detector's cells.
 _WORTH_A_SEARCH = 0.55
 _SURE_OUTLINE = 0.85
-_SURE_WHEN_FAINT = 0.9
+_SURE_WHEN_FAINT = 0.9  # Confidence.
+_SURE_IN_FINGERS = 0.6  # Quality.
 _SLEEVED, _EXPLAINED = 1.1, 0.6
 
 
@@ -92,7 +93,9 @@ def _is_readable(covered: Detection, request: Request) -> bool:
 
 
 def _is_sure_enough(reading: Reading, sighting: Sighting) -> bool:
-    """A faint outline may be no card at all: a slab's label is much like some card's title."""
+    if sighting.touched and sighting.quality < _SURE_IN_FINGERS and not reading.is_snug:
+        return False  # Most likely tipped up in a hand.
+    # A faint outline may be no card at all: a slab's label is much like some card's title.
     return not sighting.faint or reading.confidence > _SURE_WHEN_FAINT
 
 
