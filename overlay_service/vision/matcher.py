@@ -50,7 +50,7 @@ class Caution:
     strip_correlation: tuple[float, ...] = (0.45, 0.7)
     strip_lead: tuple[float, ...] = (-0.08, -0.18)
     # A strip whose pixels do not correlate must be this wide, score this much, and lead.
-    wide_strip: float = 0.25
+    wide_strip: float = 0.22
     strip_score: float = 0.27
 
 

@@ -31,6 +31,7 @@ _WORTH_A_SEARCH = 0.55
 _SURE_OUTLINE = 0.85
 _SURE_WHEN_FAINT = 0.9  # Confidence.
 _SURE_IN_FINGERS = 0.6  # Quality.
+_SLEEVE = 1.06  # A fitted outline leaves out the sleeve, whose edge hides the card beneath too.
 _SLEEVED, _EXPLAINED = 1.1, 0.6
 
 
@@ -173,7 +174,14 @@ def _spot_beneath(found: Detection, read: dict[Detection, Sighting], calibration
 def probe(picture: Picture, calibration: Calibration, matcher: Matcher, probes: Sequence[Spot]) -> list[Sighting]:
     """Cards that the detector has lost, looked for by name where they should be. Spots are on the table's plane."""
     to_pixels = calibration.to_pixels
-    spots = [replace(spot, quad=to_pixels(spot.quad), covers=tuple(map(to_pixels, spot.covers))) for spot in probes]
+    spots = [
+        replace(
+            spot,
+            quad=to_pixels(spot.quad),
+            covers=tuple(to_pixels(geometry.grown(one, _SLEEVE)) for one in spot.covers),
+        )
+        for spot in probes
+    ]
     return [
         Sighting(
             quad := calibration.to_table(fitted), covered=bool(spot.covers), reading=reading, fitted=quad, quality=0
