@@ -1,16 +1,16 @@
-"""Speed and memory, on one thread. Run it on an idle Linux or macOS machine.
+"""Speed and memory, on one thread. Run it on an idle Linux machine.
 
 python -m benchmarks.speed --work DIR [--shared ../shared] [frame] [still] [latency] [10000] [100000]
 """
 
 import argparse
-import os
 import runpy
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from statistics import mean, median
 
@@ -32,6 +32,7 @@ from overlay_service.vision.still import read_still
 
 ROUNDS = 3
 STILL_S = 40  # Longer than the wait before a named card is read again.
+FIRST_READING_S = 2
 RUN_S = 15
 
 
@@ -70,9 +71,12 @@ def still(shared: Path, work: Path) -> None:
     busy = improvise(gather_cards(work / "cards"), 120, 1)
     script = Script(STILL_S, (), busy.opening, busy.decks, card_length=busy.card_length)
     table = Table(*load_recogniser(work / "cards", work / "data", 1), new_match(Side.BOTTOM, Side.TOP))
-    share = follow(table, VideoFile(film(script, work / "cards", work / "films")).frames()).cpu_s / STILL_S
+    frames = VideoFile(film(script, work / "cards", work / "films")).frames()
+    first_s = follow(table, takewhile(lambda frame: frame.t < FIRST_READING_S, frames)).cpu_s
+    share = follow(table, frames).cpu_s / (STILL_S - FIRST_READING_S)
     named = sum(card.name is not None for card in table.view().cards)
-    print(f"a still, simulated 1080p30 table with {named} named cards: {share:.1%} of one core, first reading included")
+    print(f"a still, simulated 1080p30 table with {named} named cards: {share:.1%} of one core,", end=" ")
+    print(f"after {first_s:.1f} s for its first reading")
 
 
 def latency(shared: Path, work: Path) -> None:
@@ -92,9 +96,10 @@ def _start_and_memory(cards: Path, work: Path) -> tuple[float, float]:
         next(line for line in run.stdout if b"Ctrl-C" in line)
         started_s = time.monotonic() - began
         time.sleep(RUN_S)
+        # Not getrusage, whose peak for a child begins at its parent's.
+        peak_kib = Path(f"/proc/{run.pid}/status").read_text().partition("VmHWM:")[2].split()[0]
         run.terminate()
-        peak = os.wait4(run.pid, 0)[2].ru_maxrss
-    return started_s, peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    return started_s, int(peak_kib) * 1024 / 1e6
 
 
 def large_folder(count: int, shared: Path, work: Path) -> None:

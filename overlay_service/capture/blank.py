@@ -1,5 +1,6 @@
 """Telling a picture of the table from what capture cards and virtual cameras send when they have none."""
 
+import cv2
 import numpy as np
 
 from overlay_service.geometry import Grid
@@ -11,7 +12,7 @@ _SIMILAR = 12
 
 
 def _share_near(samples: Grid, colour: Grid, tolerance: int) -> float:
-    return float((np.abs(samples - colour).max(axis=1) <= tolerance).mean())
+    return cv2.countNonZero(cv2.inRange(samples[None], colour - tolerance, colour + tolerance)) / len(samples)
 
 
 class SignalCheck:
@@ -22,7 +23,7 @@ class SignalCheck:
         """One flat colour, perhaps with "No signal" or a logo on it, that the table did not have."""
         down, across = (max(1, side // _SAMPLES_A_SIDE) for side in picture.shape[:2])
         samples = picture[::down, ::across].reshape(-1, 3)
-        colour = np.median(samples, axis=0)
+        colour = np.sort(samples.T, kind="stable")[:, len(samples) // 2].astype(float)  # Bytes sort in one pass.
         flat = _share_near(samples, colour, _FLAT)
         if self._table is None:
             blank = flat > 0.999
