@@ -22,6 +22,7 @@ CREATE TABLE IF NOT EXISTS details (
     model TEXT, picture TEXT, fine BLOB, thumbnail BLOB, aspect REAL, PRIMARY KEY (model, picture)
 );
 """
+_WORTH_A_SCAN = 40_000
 _KEYS_A_QUERY = 900  # Below the limit of old SQLite builds.
 
 FileRecord = tuple[bytes, str, str]  # The absolute path, its size and times, and the hash of its bytes.
@@ -55,6 +56,10 @@ class DescriptionCache:
         self._write(files=records)
 
     def vectors(self, pictures: Sequence[str]) -> Iterator[tuple[str, bytes]]:
+        if len(pictures) > _WORTH_A_SCAN:  # In the file's own order, which is several times as quick.
+            wanted, statement = set(pictures), "SELECT picture, coarse FROM vectors NOT INDEXED WHERE model = ?"
+            yield from (row for row in self._ask(statement, self._model) if row[0] in wanted)
+            return
         for start in range(0, len(pictures), _KEYS_A_QUERY):
             keys = pictures[start : start + _KEYS_A_QUERY]
             marks = ",".join("?" * len(keys))

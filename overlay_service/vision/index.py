@@ -1,5 +1,7 @@
 """Finding the gallery's nearest coarse vectors, in a time that stops growing with the gallery."""
 
+import math
+
 import numpy as np
 
 from overlay_service.geometry import Grid
@@ -10,7 +12,7 @@ _MOST_VALUES = 26_000_000  # Read for every search. A gallery with more is first
 _LEAST_DIMENSIONS = 64
 _ROUGH_SHORTLIST = 384
 _SAMPLE_ROWS = 6000
-_CHUNK_ROWS = 2048
+_BLOCK_ROWS = 256  # BLAS multiplies a small block where it lies, but first copies a large one.
 _GROUPS = 2048
 
 
@@ -36,17 +38,19 @@ class Index:
         self._packed = packed
         dimensions = min(packed.shape[1], max(_LEAST_DIMENSIONS, most_values // len(packed)))
         self._directions = _main_directions(packed, dimensions) if dimensions < packed.shape[1] else None
-        self._searched = np.empty((len(packed), dimensions), np.float32)
-        for start in range(0, len(packed), _CHUNK_ROWS):
-            chunk = slice(start, start + _CHUNK_ROWS)
-            self._searched[chunk] = self._reduced(unit_rows(packed[chunk]))
+        self._blocks = np.zeros((math.ceil(len(packed) / _BLOCK_ROWS), dimensions, _BLOCK_ROWS), np.float32)
+        for block, start in zip(self._blocks, range(0, len(packed), _BLOCK_ROWS), strict=True):
+            rows = self._reduced(unit_rows(packed[start : start + _BLOCK_ROWS]))
+            block[:, : len(rows)] = rows.T
 
     def vectors(self, rows: Grid) -> Grid:
-        return self._searched[rows] if self._directions is None else unit_rows(self._packed[rows])
+        return unit_rows(self._packed[rows])
 
     def nearest(self, queries: Grid) -> list[Grid]:
         """A shortlist of rows for each query. Many queries at once cost little more than one."""
-        scores = self._reduced(queries) @ self._searched.T
+        scores = (
+            (self._reduced(queries) @ self._blocks).transpose(1, 0, 2).reshape(len(queries), -1)[:, : len(self._packed)]
+        )
         if self._directions is None:
             return [_best(own, SHORTLIST) for own in scores]
         rough = [_best(own, _ROUGH_SHORTLIST) for own in scores]

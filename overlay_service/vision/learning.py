@@ -1,10 +1,12 @@
 """From a card folder to a gallery. Only pictures that were never seen before are opened."""
 
+import gc
 import hashlib
 import logging
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -78,6 +80,8 @@ def _without_second_downloads(printings: dict[str, Printing], vectors: dict[str,
     originals = {printing.name: image for image, printing in printings.items()}
 
     def is_copy(image: str, name: str) -> bool:
+        if not (name.endswith(")") or "opy" in name):  # Far quicker than the pattern.
+            return False
         original = originals.get(_COPY_MARK.sub("", name), image)
         if printings[original].name == name:
             return False
@@ -86,12 +90,25 @@ def _without_second_downloads(printings: dict[str, Printing], vectors: dict[str,
     return {image: printing for image, printing in printings.items() if not is_copy(image, printing.name)}
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """The collector would walk a large folder's million new objects again and again, and free none."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def load_gallery(folder: Path, data_dir: Path, embedders: Embedders, progress: Progress = iter) -> Gallery:
     """New pictures are described through `progress`. A broken one is a warning."""
     problems: list[str] = []
     cache = DescriptionCache(data_dir, embedders.digest)
-    printings = _by_picture(folder, cache, problems)
-    vectors = dict(cache.vectors(sorted(printings)))
+    with _without_collecting():
+        printings = _by_picture(folder, cache, problems)
+        vectors = dict(cache.vectors(sorted(printings)))
     new = {printing: image for image, printing in printings.items() if image not in vectors}
     vectors |= _learn(new, embedders, cache, progress, problems)
     if not vectors:
