@@ -15,6 +15,7 @@ from pathlib import Path
 from statistics import mean, median
 
 import cv2
+import numpy as np
 
 from benchmarks import real_footage
 from benchmarks.film import film
@@ -81,9 +82,12 @@ def still(shared: Path, work: Path) -> None:
 
 def latency(shared: Path, work: Path) -> None:
     delays, plays = delays_on_the_websocket(work)
-    slow = sorted(delays)[min(len(delays) - 1, int(0.95 * len(delays)))]
     print(f"rest to name on the websocket, {len(delays)} of {plays} simulated plays:", end=" ")
-    print(f"median {1000 * median(delays):.0f} ms, 95th percentile {1000 * slow:.0f} ms")
+    print(
+        "median {:.0f} ms, 95th percentile {:.0f} ms, slowest {:.0f} ms".format(
+            *1000 * np.percentile(delays, (50, 95, 100))
+        )
+    )
 
 
 def _start_and_memory(cards: Path, work: Path) -> tuple[float, float]:
