@@ -65,16 +65,15 @@ class Glimpses:
         """The detector often takes a tucked card's edge for part of the card above, so it is looked for by name."""
         probes = []
         for identity, last in self._last.items():
-            if last.seen_at < t and any(
-                abs(place - geometry.place(last.quad)) < _STILL_THERE for place in self._nameless
-            ):
+            here, is_followed = geometry.place(last.quad), last.seen_at == t
+            is_still_there = not is_followed and any(abs(place - here) < _STILL_THERE for place in self._nameless)
+            if last.whole_at == t or is_still_there:
                 continue
             near = [track for track in lying if geometry.distance(track.quad, last.quad) < _TOUCHING_REACH]
             near += [track for track in lying if track not in near and any(one.under == track.instance for one in near)]
-            if last.whole_at == t or not any(track.presence in (Presence.SEEN, Presence.HIDDEN) for track in near):
+            if not any(track.presence in (Presence.SEEN, Presence.HIDDEN) for track in near):
                 continue
             covers = [track.quad for track in near]
-            is_followed = last.seen_at == t
             if (start := last.quad if is_followed else _slid_under(last.quad, covers)) is not None:
                 probes.append(Spot(start, tuple(covers), expected=(identity,)))
         return tuple(probes)

@@ -104,9 +104,11 @@ class Track:
             return turned_round and not self.identity.symmetrical and self.sameness(surface) < 0.5
         if sighting.face_up != self.face_up:
             return self.sameness(surface) < 0.6
-        if self.identity and not sighting.reading:
+        if not self.identity:
+            return False
+        if not sighting.reading:
             return self.is_disputed and self.sameness(surface) < 0.4
-        if not (self.identity and sighting.reading) or self.identity.name in sighting.reading.resembles:
+        if self.identity.name in sighting.reading.resembles:
             return False
         in_clear_view = not sighting.covered and not surface.arms_at(look_spots(self.quad)).any()
         return in_clear_view and self.sameness(surface) < 0.4

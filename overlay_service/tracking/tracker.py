@@ -98,9 +98,11 @@ class Tracker:
         for sighting in observation.sightings:
             track = shown.get(sighting)
             if track not in unseen:
+                if sighting.held:
+                    continue
                 is_expected = sighting.faint and is_an_expected_back(sighting, self._tracks, observation.surface)
                 followed = replace(sighting, faint=False) if is_expected else worth_following(sighting, lying)
-                if sighting.held or not followed:
+                if not followed:
                     continue
                 near = [track for track, place in unseen.items() if abs(place - sighting.place) < 0.5]
                 here = [track for track in near if not track.lifted and track.is_shown_by(sighting, self._patience)]
@@ -128,15 +130,14 @@ class Tracker:
 
     def _search_for(self, unseen: list[Track], observation: Observation) -> None:
         arriving = [new.sighting.outline for new in self._arrivals.in_view(self._t)]
-        held = self._hands.cards
+        held, lying = self._hands.cards, self._lying()
         for track in unseen:
             if track.lifted:
                 continue
-            near = (track.within_reach(quads) for quads in (arriving, held))
-            track.presence, track.sighting = (
-                track.search(observation.surface, track.covers_among(self._lying()), *near),
-                None,
+            track.presence = track.search(
+                observation.surface, track.covers_among(lying), track.within_reach(arriving), track.within_reach(held)
             )
+            track.sighting = None
             track.is_in_doubt = track.presence is Presence.GONE or track.may_have_left
 
     def _admit(self, unseen: list[Track], observation: Observation, opening: Opening) -> Changes:
@@ -169,8 +170,9 @@ class Tracker:
 
     def _is_a_blend(self, sighting: Sighting) -> bool:
         """One outline round several known cards."""
-        beneath = [one for one in self._lying() if geometry.overlap(one.quad, sighting.quad) > 0.5]
-        return not sighting.identity and sighting.size > self._patience.oversized and len(beneath) > 1
+        if sighting.identity or sighting.size <= self._patience.oversized:
+            return False
+        return sum(geometry.overlap(one.quad, sighting.quad) > 0.5 for one in self._lying()) > 1
 
     def _able_to_show(self, sighting: Sighting, unseen: list[Track]) -> list[Track]:
         """Whatever another shot has in a card's place is not that card turned over."""
@@ -251,9 +253,8 @@ class Tracker:
         lying = self._lying()
         for track in lying:
             track.is_in_doubt = True
-            track.note_neighbours(track.within_reach([other.quad for other in reported if other is not track]))
-            if track in reported:
-                track.note_neighbours(track.within_reach([other.quad for other in lying if other is not track]))
+            neighbours = reported.union(lying) if track in reported else reported
+            track.note_neighbours(track.within_reach([other.quad for other in neighbours if other is not track]))
             above = [
                 other
                 for other in lying

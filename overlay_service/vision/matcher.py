@@ -158,12 +158,11 @@ class Matcher:
         itself = frozenset({match.reference.identity.name})
         if match.shown == 1:
             return Verdict(match, self._surplus(match), itself)
-        bar = match.rival + np.interp(match.correlation, caution.strip_correlation, caution.strip_lead)
-        return (
-            Verdict(match, 0, itself)
-            if match.score > (bar if correlates else max(match.rival, caution.strip_score))
-            else None
-        )
+        if correlates:
+            bar = match.rival + float(np.interp(match.correlation, caution.strip_correlation, caution.strip_lead))
+        else:
+            bar = max(match.rival, caution.strip_score)
+        return Verdict(match, 0, itself) if match.score > bar else None
 
     def _reading(self, comparison: Comparison, verdict: Verdict | None, face: bool) -> tuple[Reading, Quad | None]:
         if verdict is None:
