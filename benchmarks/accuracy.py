@@ -8,9 +8,10 @@ import json
 import sys
 from collections.abc import Callable, Mapping
 from functools import partial
+from itertools import product
 from pathlib import Path
 
-from benchmarks import real_footage, simulated_match, simulated_stills
+from benchmarks import decklists, real_footage, simulated_match, simulated_stills
 
 RECORD = Path(__file__).with_name("accuracy.json")
 MATCHES = ((1, 0), (2, 30))  # The seed, and the camera's tilt in degrees.
@@ -50,6 +51,8 @@ def trials(shared: Path, work: Path) -> dict[str, Callable[[list[str]], Figures]
         for name in real_footage.PHOTO_SETS:
             for trial in real_footage.TRIALS:
                 found[f"real {name}, {trial}"] = partial(real_footage.score_photos, shared, name, trial, work)
+        for size, kind in product(decklists.SCALES, decklists.LISTS):
+            found[f"real decklists, {size}, {kind}"] = partial(decklists.measure, shared, size, kind, work)
         for name in real_footage.CLIP_SETS:
             found[f"real {name}"] = partial(real_footage.score_clips, shared, name, work)
     found["simulated photos"] = partial(simulated_stills.measure, work)

@@ -38,10 +38,12 @@ def open_picture(path: Path, enough_px: int | None = None) -> Image.Image:
                 raise too_large
             if enough_px:
                 opened.draft(None, (enough_px, enough_px))
-            upright = ImageOps.exif_transpose(opened)
+            upright: Image.Image = opened
+            ImageOps.exif_transpose(upright, in_place=True)
         if upright.mode.startswith("I"):  # Pillow would clip 16-bit grey instead of scaling it.
             upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
-        return upright.convert("RGBA" if upright.has_transparency_data else "RGB")
+        mode = "RGBA" if upright.has_transparency_data else "RGB"
+        return upright if upright.mode == mode else upright.convert(mode)
     except Image.DecompressionBombError:
         raise too_large from None
     except FileNotFoundError:

@@ -12,6 +12,7 @@ from overlay_service.vision.learning import load_gallery
 from overlay_service.vision.networks import Embedders
 from tests.kit.command import PATIENCE_S, Tablecast
 from tests.kit.film import ASTRO, CARDS, LEADER, OREOL, film, save_picture, table_picture
+from tests.kit.importing import Importer
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -80,3 +81,8 @@ async def page():
         opened.on("pageerror", lambda error: errors.append(error))
         yield opened
         assert not errors
+
+
+@pytest.fixture
+def importer(tmp_path, aiohttp_server):
+    return Importer(tmp_path, aiohttp_server)

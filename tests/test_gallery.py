@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from overlay_service.vision.description import unit_rows
 from overlay_service.vision.index import SHORTLIST, Index
-from overlay_service.vision.learning import load_gallery
+from overlay_service.vision.learning import Pace, load_gallery
 from overlay_service.vision.matcher import Matcher
 from overlay_service.vision.still import read_still
 from tests.kit.film import CARDS
@@ -24,7 +24,7 @@ def cards(tmp_path):
 
 def newly_embedded(cards, embedders):
     shown = []
-    load_gallery(cards, cards.parent / "data", embedders, lambda new: shown.extend(new) or new)
+    load_gallery(cards, cards.parent / "data", embedders, Pace(lambda new: shown.extend(new) or new, workers=2))
     return sorted(printing.name for printing in shown)
 
 
@@ -45,7 +45,7 @@ def test_another_model_embeds_everything_again(cards, embedders, monkeypatch):
 
 def test_a_damaged_cache_costs_only_time(cards, embedders, caplog):
     (cards.parent / "data" / "cache").mkdir(parents=True)
-    (cards.parent / "data" / "cache" / "embeddings-v2.sqlite").write_text("not a database" * 99)
+    (cards.parent / "data" / "cache" / "embeddings-v3.sqlite").write_text("not a database" * 99)
     assert len(newly_embedded(cards, embedders)) == 3
     assert "without the cache" in caplog.text
 

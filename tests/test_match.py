@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 
 from overlay_service import geometry
 from overlay_service.match.reducer import NEWS_S, PLAYS_KEPT, reduce
-from overlay_service.match.state import Side, new_match
+from overlay_service.match.state import new_match
 from overlay_service.match.view import public_view
 from overlay_service.tracking.events import Calibrated, Change, TableCard, TableEvent
 from overlay_service.vision.calibration import Calibration
+from overlay_service.vision.seats import Side
 from overlay_service.vision.sighting import Identity
 
 START = reduce(new_match(Side.BOTTOM, Side.TOP), Calibrated(0, Calibration(1000, 600, 100)))

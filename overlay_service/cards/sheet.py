@@ -2,22 +2,21 @@
 
 import csv
 import io
-import logging
 import re
-import unicodedata
-from dataclasses import dataclass, fields
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-
-from charset_normalizer import from_bytes
+from types import MappingProxyType
 
 from overlay_service.errors import InputError
+from overlay_service.text import decoded, plain, read_limited
 
-log = logging.getLogger(__name__)
-
+SHEET_NAME = "cards.csv"
 MAX_SHEET_MB = 100
+NO_DETAILS: Mapping[str, str] = MappingProxyType({})
+_COLUMNS = ("file", "name", "id", "face", "text")
 _HEADER_WITHIN_ROWS = 20
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-_OTHER_ENCODINGS = ["utf_16", "cp1252", "cp932", "gb18030", "cp1251"]
+_FORMULA = re.compile(r"'*[=+\-@]")  # "+1: Draw a card." would be run by a spreadsheet, unless an apostrophe leads.
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,48 +26,46 @@ class Row:
     id: str = ""
     face: str = ""
     text: str = ""
+    details: Mapping[str, str] = field(default_factory=dict)  # The other columns that are filled in.
+
+    @classmethod
+    def of(cls, cells: Mapping[str, str]) -> "Row":
+        details = {column: cell for column, cell in cells.items() if cell and column not in _COLUMNS}
+        file, name, card, face, text = (cells.get(column, "") for column in _COLUMNS)
+        return cls(file, plain(name), card, face, text, details or NO_DETAILS)
+
+    @property
+    def cells(self) -> dict[str, str]:
+        return dict(zip(_COLUMNS, (self.file, self.name, self.id, self.face, self.text), strict=True), **self.details)
 
 
-def _text_of(path: Path) -> str:
-    try:
-        if path.stat().st_size > MAX_SHEET_MB * 1_000_000:
-            raise InputError(f"{path} is over the limit of {MAX_SHEET_MB} MB. Remove the columns you do not need.")
-        saved = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path} cannot be read ({error.strerror}). Close it in other programs.") from None
-    try:
-        text = saved.decode("utf-8-sig")  # Never left to the guesser, which takes a lone accent for Chinese.
-    except UnicodeDecodeError:
-        guess = from_bytes(saved, cp_isolation=_OTHER_ENCODINGS).best()
-        if guess is None:
-            raise InputError(f"{path} is not text. Save it from your spreadsheet as CSV UTF-8.") from None
-        if not guess.bom:
-            log.warning("%s was read as %s. If its names look wrong, save it as CSV UTF-8.", path, guess.encoding)
-        text = str(guess)
-    return unicodedata.normalize("NFC", text)
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 
-def _plain(name: str) -> str:
-    """Pasted names bring hard spaces and control characters, which would make two names of one."""
-    return " ".join(_CONTROLS.sub(" ", name).split())
+def _columns(header: list[str]) -> list[str]:
+    """A repeated or blank heading gets a name, so that its cells survive a rewrite."""
+    return [
+        name if name and name not in header[:index] else f"{name or 'column'} {index + 1}"
+        for index, name in enumerate(header)
+    ]
 
 
 def _rows_after_header(path: Path, text: str, delimiter: str) -> list[Row] | None:
     lines = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     for line in lines:
-        header = [cell.strip().lower() for cell in line]
+        header = _columns([_unguarded(cell.strip().lower()) for cell in line])
         if "file" in header and "name" in header:
             break
         if lines.line_num > _HEADER_WITHIN_ROWS:
             return None
     else:
         return None
-    columns = {field.name: header.index(field.name) for field in fields(Row) if field.name in header}
     rows: dict[str, Row] = {}
     for line in lines:
-        cells = {name: line[index].strip() if index < len(line) else "" for name, index in columns.items()}
-        row = Row(**cells | {"name": _plain(cells["name"])})
-        if "\n" in row.file + cells["name"]:
+        cells = {column: _unguarded(cell.strip()) for column, cell in zip(header, line, strict=False)}
+        row = Row.of(cells)
+        if "\n" in row.file + cells.get("name", ""):
             raise InputError(
                 f"{path}, line {lines.line_num}: a file or name runs over lines. "
                 "Close its quotation mark, or take the line break out."
@@ -78,13 +75,17 @@ def _rows_after_header(path: Path, text: str, delimiter: str) -> list[Row] | Non
                 f"{path}, line {lines.line_num}, has more cells than the header. "
                 f"Put quotation marks round any text that holds a {delimiter!r}."
             )
-        if row.file and line[columns["file"]].strip().lower() != "file" and rows.setdefault(row.file, row) != row:
+        if row.file and row.file.lower() != "file" and not _agree(rows.setdefault(row.file, row), row):
             raise InputError(f"{path}, line {lines.line_num}, describes {row.file} a second time. Keep one row.")
     return list(rows.values())
 
 
+def _agree(first: Row, second: Row) -> bool:
+    return (first.name, first.id, first.face, first.text) == (second.name, second.id, second.face, second.text)
+
+
 def read_sheet(path: Path) -> list[Row]:
-    text = _text_of(path)
+    text = decoded(read_limited(path, MAX_SHEET_MB, "Remove the columns you do not need."), path, "CSV")
     for delimiter in ",;\t|":
         try:
             rows = _rows_after_header(path, text, delimiter)
@@ -93,3 +94,12 @@ def read_sheet(path: Path) -> list[Row]:
         if rows is not None:
             return rows
     raise InputError(f"{path} has no header row with the columns 'file' and 'name'. Add one, or remove the file.")
+
+
+def sheet_bytes(rows: Sequence[Row]) -> bytes:
+    columns = [*_COLUMNS, *dict.fromkeys(column for row in rows for column in row.details)]
+    lines = ([cells.get(column, "") for column in columns] for cells in (row.cells for row in rows))
+    written = io.StringIO()
+    csv.writer(written).writerows(["'" * bool(_FORMULA.match(c)) + c for c in line] for line in (columns, *lines))
+    text = written.getvalue()
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig", "replace")  # Excel needs the mark to show accents.

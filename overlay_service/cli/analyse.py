@@ -21,9 +21,10 @@ from overlay_service.cli.common import (
     load_recogniser,
     print_json,
 )
+from overlay_service.cli.deck_options import Decks, Seats, SeatsOption, check_decks, load_decks
 from overlay_service.cli.table_options import AreaOption, CardSizeOption, TableOptions, TiltOption
 from overlay_service.errors import InputError
-from overlay_service.match.state import Side, new_match
+from overlay_service.match.state import new_match
 from overlay_service.pictures import PICTURE_SUFFIXES
 from overlay_service.table.pipeline import Table
 from overlay_service.tracking.events import Change, TableEvent
@@ -37,6 +38,8 @@ def analyse(
     video: Annotated[Path, typer.Argument(metavar="VIDEO", help="A recording of a table.")],
     cards: Cards = None,
     game: GameId = "generic",
+    decks: Decks = None,
+    seats: SeatsOption = Seats.BOTTOM_TOP,
     as_json: AsJson = False,
     threads: Threads = 1,
     data: Data = None,
@@ -52,7 +55,10 @@ def analyse(
     frames = recording.frames()
     first = next(frames)
     given = TableOptions.read(card_size, tilt, area).setup(first.picture)
-    table = Table(*load_recogniser(folder, data, threads, provider), new_match(Side.BOTTOM, Side.TOP), given)
+    check_decks(decks)
+    table = Table(*load_recogniser(folder, data, threads, provider), new_match(*seats.sides), given)
+    for player, listed in enumerate(load_decks(decks, table.gallery)):
+        table.set_deck(player, listed)
     for frame in itertools.chain([first], frames):
         for event in table.step(frame):
             if isinstance(event, TableEvent) and event.change not in _UNREPORTED and table.state.calibration:

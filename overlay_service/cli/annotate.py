@@ -44,7 +44,7 @@ class Drawings:
         except OSError as error:
             raise self._unwritable(error) from None
 
-    def save(self, source: Path, picture: Picture, cards: list[dict[str, Any]]) -> None:
+    def save(self, source: Path, picture: Picture, cards: list[dict[str, Any]]) -> Path:
         image = Image.fromarray(picture[..., ::-1])
         pen = ImageDraw.Draw(image)
         for card in cards:
@@ -63,6 +63,7 @@ class Drawings:
             image.save(target, quality=90)
         except OSError as error:
             raise self._unwritable(error) from None
+        return target
 
     def _write_name(self, pen: ImageDraw.ImageDraw, name: str, quad: geometry.Quad) -> None:
         fitting = float(np.ptp(quad[:, 0])) * self._font.size / max(1, self._font.getlength(name))

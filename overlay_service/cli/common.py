@@ -13,13 +13,14 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
-from overlay_service.cards.folder import Printing
+from overlay_service.cards.printing import Printing
 from overlay_service.errors import InputError
 from overlay_service.games.registry import find_game
 from overlay_service.geometry import Quad, from_own_top_left, to_corners
+from overlay_service.parallel import CORES
 from overlay_service.vision.detector import Detector
 from overlay_service.vision.gallery import Gallery
-from overlay_service.vision.learning import load_gallery
+from overlay_service.vision.learning import Pace, load_gallery
 from overlay_service.vision.networks import CROP_HEIGHT, CROP_WIDTH, Embedders
 from overlay_service.vision.providers import Provider, working_provider
 from overlay_service.vision.sighting import Identity
@@ -34,6 +35,8 @@ ProviderOption = Annotated[
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON lines and nothing else.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The port to serve on; 0 picks a free one.")]
 NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")]
+
+Into = Annotated[Path, typer.Option(metavar="DIR", help="The card folder to make, or to add to.")]
 
 DEFAULT_PORT = 8460
 
@@ -70,7 +73,10 @@ def load_recogniser(
     provider = working_provider(wanted, _rehearse)
     if provider is not Provider.CPU:
         print(f"Recognition runs on the {provider} provider.", file=sys.stderr)
-    return Detector(threads, provider), load_gallery(folder, data_folder(data), Embedders(threads, provider), _progress)
+    pace = Pace(
+        _progress, max(1, CORES // threads) if provider is Provider.CPU else 1
+    )  # DirectML allows one at a time.
+    return Detector(threads, provider), load_gallery(folder, data_folder(data), Embedders(threads, provider), pace)
 
 
 def card_fields(quad_px: Quad, face_up: bool, identity: Identity | None, confidence: float) -> dict[str, Any]:

@@ -9,14 +9,23 @@ import typer
 
 from overlay_service.cli.analyse import analyse
 from overlay_service.cli.bench import bench
+from overlay_service.cli.cards_import import import_cards
+from overlay_service.cli.cards_print import print_cards
+from overlay_service.cli.cards_teach import teach_cards
+from overlay_service.cli.deck import deck
 from overlay_service.cli.demo import demo
 from overlay_service.cli.run import run
 from overlay_service.cli.scan import scan
 from overlay_service.errors import InputError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (demo, run, scan, analyse, bench):
+for command in (demo, run, scan, analyse, deck, bench):
     app.command()(command)
+cards = typer.Typer(help="Import, teach and print cards.", no_args_is_help=True, rich_markup_mode=None)
+cards.command("import")(import_cards)
+cards.command("teach")(teach_cards)
+cards.command("print")(print_cards)
+app.add_typer(cards, name="cards")
 
 
 def _print_version(asked: bool) -> None:

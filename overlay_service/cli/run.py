@@ -2,7 +2,6 @@
 
 import logging
 import threading
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -24,6 +23,7 @@ from overlay_service.cli.common import (
     data_folder,
     load_recogniser,
 )
+from overlay_service.cli.deck_options import Decks, Seats, SeatsOption, check_decks, load_decks
 from overlay_service.cli.serve import serve
 from overlay_service.cli.table_options import (
     AreaOption,
@@ -33,21 +33,19 @@ from overlay_service.cli.table_options import (
     as_options,
     doubt_about,
 )
-from overlay_service.match.state import Side, new_match
+from overlay_service.errors import InputError
+from overlay_service.match.state import new_match
 from overlay_service.server.listen import listen
+from overlay_service.table.library import Library
 from overlay_service.table.live import LiveTable
 from overlay_service.table.memory import TableMemory
 from overlay_service.table.pipeline import Table
+from overlay_service.vision.gallery import Gallery
 from overlay_service.vision.providers import Provider
 
 log = logging.getLogger(__name__)
 
 _FIRST_NAME_WITHIN_S = 5
-
-
-class Seats(StrEnum):
-    BOTTOM_TOP = "bottom-top"
-    LEFT_RIGHT = "left-right"
 
 
 def _warn_unless_named(table: Table, warning: str) -> None:
@@ -60,6 +58,17 @@ def _warn_unless_named(table: Table, warning: str) -> None:
     timer.start()
 
 
+def _spoken_by(gallery: Gallery, language: str) -> str:
+    if not (language := language.strip().lower()):
+        return language
+    columns = {column.partition("_") for printing in gallery.printings.values() for column in printing.details}
+    known = sorted({code for kind, _, code in columns if kind in ("name", "text") and code})
+    if language not in (*known, "en"):
+        others = f" They have: {', '.join(known)}." if known else ""
+        raise InputError(f"The cards have no text in {language!r}.{others} Import them with --language {language}.")
+    return language
+
+
 def run(
     source: Annotated[
         str,
@@ -70,7 +79,11 @@ def run(
     cards: Cards = None,
     game: GameId = "generic",
     loop: Annotated[bool, typer.Option("--loop", help="Repeat a video for ever.")] = False,
-    seats: Annotated[Seats, typer.Option(help="Where the players sit in the picture.")] = Seats.BOTTOM_TOP,
+    seats: SeatsOption = Seats.BOTTOM_TOP,
+    decks: Decks = None,
+    language: Annotated[
+        str, typer.Option(metavar="CODE", help="Show names and text in this language, such as fr.")
+    ] = "",
     port: Port = DEFAULT_PORT,
     no_browser: NoBrowser = False,
     threads: Threads = 1,
@@ -86,12 +99,17 @@ def run(
     is_file = isinstance(chosen, Still | VideoFile)
     key = str(file.resolve()) if is_file else chosen.name + source.partition("?")[2]  # Never a password.
     with listen(port) as listener:
-        recogniser = load_recogniser(folder, data, threads, provider)
+        check_decks(decks)
+        library = Library(folder, data_folder(data))
+        detector, gallery = load_recogniser(folder, data, threads, provider)
         feed, memory = Feed(chosen), TableMemory(data_folder(data), key, chosen.name)
         memory.set_by_hand(options.setup(feed.newest.picture, memory.by_hand))
-        table = Table(*recogniser, new_match(*map(Side, seats.split("-"))), memory.by_hand, memory.found)
+        table = Table(detector, gallery, new_match(*seats.sides), memory.by_hand, memory.found)
+        table.language = _spoken_by(gallery, language)
+        for player, listed in enumerate(load_decks(decks, gallery)):
+            table.set_deck(player, listed)
         if by_hand := as_options(memory.by_hand, feed.newest.picture):
             kept = f"Give auto to undo any of them. They are remembered in {memory.path}." if memory.is_kept else ""
             print(f"Set by hand for this source: {' '.join(by_hand)}. {kept}")
             _warn_unless_named(table, doubt_about(memory.by_hand, feed.newest.picture))
-        serve(LiveTable(table, feed, memory), listener, open_browser=not no_browser)
+        serve(LiveTable(table, feed, memory, library), listener, open_browser=not no_browser)

@@ -24,10 +24,12 @@ from overlay_service.cli.common import (
     load_recogniser,
     print_json,
 )
+from overlay_service.cli.deck_options import Decks, Seats, SeatsOption, check_decks, load_decks
 from overlay_service.cli.table_options import AreaOption, CardSizeOption, TableOptions, TiltOption, doubt_about
 from overlay_service.errors import InputError
 from overlay_service.pictures import PICTURE_SUFFIXES, Picture, open_picture, read_picture
 from overlay_service.vision.matcher import Matcher
+from overlay_service.vision.priors import Prior, Priors
 from overlay_service.vision.providers import Provider
 from overlay_service.vision.setup import UNKNOWN, Setup
 from overlay_service.vision.still import covering_card, read_still
@@ -41,6 +43,8 @@ def scan(
     ],
     cards: Cards = None,
     game: GameId = "generic",
+    decks: Decks = None,
+    seats: SeatsOption = Seats.BOTTOM_TOP,
     as_json: AsJson = False,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Draw each result into this folder.")] = None,
     threads: Threads = 1,
@@ -52,16 +56,18 @@ def scan(
 ) -> None:
     """Find and name the cards in still pictures."""
     folder, options = card_folder(cards, game), TableOptions.read(card_size, tilt, area)
-    pictures = [name for given in pictures for name in _pictures_meant_by(given)]
+    pictures = [name for given in pictures for name in pictures_meant_by(given)]
     for name in pictures:  # A bad picture, or an option that does not suit one, is refused before any work or output.
         if options.card_size or options.area or options.tilt:
             _setup_for(name, read_picture(Path(name)), options)
         else:
             open_picture(Path(name), enough_px=1)
+    check_decks(decks)
     drawings = Drawings(out) if out else None
     detector, gallery = load_recogniser(folder, data, threads, provider)
-    matcher = Matcher(gallery)
+    matcher, listed = Matcher(gallery), [deck.names_in(gallery.catalogue) for deck in load_decks(decks, gallery)]
     for name in pictures:
+        matcher.priors = Priors(seats.sides[: len(listed)], dict(enumerate(map(Prior, listed))))
         picture = read_picture(Path(name))
         setup = _setup_for(name, picture, options)
         sightings = read_still(picture, detector, matcher, setup)
@@ -87,7 +93,7 @@ def _setup_for(name: str, picture: Picture, options: TableOptions) -> Setup:
         raise InputError(f"{name}: {error}") from None
 
 
-def _pictures_meant_by(given: str) -> list[str]:
+def pictures_meant_by(given: str) -> list[str]:
     path = Path(given)
     if path.suffix.lower() in VIDEO_SUFFIXES:
         raise InputError(f"{given} is a video. Use `analyse` for videos, and `scan` for pictures.")

@@ -9,6 +9,11 @@ class Game:
     id: str
     cards: Path | None = None  # Its own card folder, if it brings one.
 
+    @property
+    def deck(self) -> Path | None:
+        """A list of those cards to play with."""
+        return self.cards and self.cards.parent / "deck.txt"
+
 
 GAMES = {game.id: game for game in (Game("generic"), Game("aeternum", Path(__file__).parent / "aeternum" / "cards"))}
 

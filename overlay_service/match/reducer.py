@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from overlay_service import geometry
-from overlay_service.match.state import CardInPlay, MatchState, Play, Side
+from overlay_service.match.state import CardInPlay, MatchState, Play
 from overlay_service.tracking.events import Calibrated, Change, Event, TableCard, TableEvent
+from overlay_service.vision.seats import nearest_side
 
 PLAYS_KEPT = 20
 NEWS_S = 10  # A card named later than this after it was put down is no longer a new play.
@@ -31,9 +32,7 @@ def _calibrate(state: MatchState, event: Calibrated) -> MatchState:
 
 def _nearest_player(state: MatchState, card: TableCard) -> int:
     area = state.calibration.table_area if state.calibration else np.array([(0, 0), (1, 1)])
-    across, down = (geometry.centre(np.array(card.corners)) - area.min(axis=0)) / np.ptp(area, axis=0)
-    away = {Side.BOTTOM: 1 - down, Side.TOP: down, Side.LEFT: across, Side.RIGHT: 1 - across}
-    return min(range(len(state.players)), key=lambda player: away[state.players[player].side])
+    return nearest_side([player.side for player in state.players], np.array(card.corners), area)
 
 
 def _apply(state: MatchState, event: TableEvent) -> MatchState:

@@ -2,20 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
 
 from overlay_service.tracking.events import TableCard
 from overlay_service.vision.calibration import Calibration
+from overlay_service.vision.seats import Side
 from overlay_service.vision.sighting import Identity
-
-
-class Side(StrEnum):
-    """An edge of the camera's picture."""
-
-    BOTTOM = "bottom"
-    TOP = "top"
-    LEFT = "left"
-    RIGHT = "right"
 
 
 @dataclass(frozen=True, slots=True)

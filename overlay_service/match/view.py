@@ -1,16 +1,18 @@
 """What the public may see. Nothing reaches a page or `/api/state` except through `public_view`."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
 import numpy as np
 from msgspec import Struct
 
 from overlay_service import geometry
-from overlay_service.cards.folder import Printing
+from overlay_service.cards.printing import Printing
 from overlay_service.geometry import Corners
-from overlay_service.match.state import CardInPlay, MatchState, Play, Player, Side
+from overlay_service.match.state import CardInPlay, MatchState, Play, Player
 from overlay_service.vision.calibration import Calibration
+from overlay_service.vision.seats import Side
 from overlay_service.vision.sighting import Identity
 
 
@@ -56,7 +58,12 @@ def _image_address(identity: Identity) -> str:
     return f"api/images/{identity.image}"
 
 
-def _card_view(known: CardInPlay, side: Side, calibration: Calibration) -> CardView:
+def _name(identity: Identity, printings: Mapping[str, Printing], language: str) -> str:
+    printing = printings.get(identity.image)
+    return printing.name_in(language) if printing else identity.name
+
+
+def _card_view(known: CardInPlay, side: Side, calibration: Calibration, name_of: Callable[[Identity], str]) -> CardView:
     card = known.card
     identity = card.identity if card.face_up else None
     quad = geometry.from_own_top_left(np.array(card.corners), bool(identity and identity.landscape))
@@ -64,7 +71,7 @@ def _card_view(known: CardInPlay, side: Side, calibration: Calibration) -> CardV
     return CardView(
         instance=card.instance,
         card=identity.card if identity else None,
-        name=identity.name if identity else None,
+        name=name_of(identity) if identity else None,
         corners=geometry.to_corners(calibration.to_fractions(quad)),
         face_up=card.face_up,
         sideways=lies_across_picture == (side in (Side.BOTTOM, Side.TOP)),
@@ -74,23 +81,23 @@ def _card_view(known: CardInPlay, side: Side, calibration: Calibration) -> CardV
     )
 
 
-def _play_view(play: Play, printing: Printing | None) -> PlayView:
+def _play_view(play: Play, name: str, printing: Printing | None, language: str) -> PlayView:
     identity = play.identity
-    text = printing.text if printing else ""
+    text = printing.text_in(language) if printing else ""
     return PlayView(
         play.id,
         round(play.t, 3),
         play.instance,
         identity.card,
-        identity.name,
+        name,
         play.player,
         _image_address(identity),
         text,
     )
 
 
-def public_view(state: MatchState, match_id: str, printings: Mapping[str, Printing]) -> View:
-    calibration = state.calibration
+def public_view(state: MatchState, match_id: str, printings: Mapping[str, Printing], language: str = "") -> View:
+    calibration, name_of = state.calibration, partial(_name, printings=printings, language=language)
     face_down = {instance for instance, known in state.cards.items() if not known.card.face_up}
     return View(
         revision=state.revision,
@@ -99,12 +106,12 @@ def public_view(state: MatchState, match_id: str, printings: Mapping[str, Printi
         picture=PictureSize(calibration.width_px, calibration.height_px) if calibration else None,
         players=state.players,
         cards=tuple(
-            _card_view(known, state.players[known.player].side, calibration)
+            _card_view(known, state.players[known.player].side, calibration, name_of)
             for known in state.cards.values()
             if calibration and not known.lifted
         ),
         plays=tuple(
-            _play_view(play, printings.get(play.identity.image))
+            _play_view(play, name_of(play.identity), printings.get(play.identity.image), language)
             for play in state.plays
             if play.instance not in face_down
         ),

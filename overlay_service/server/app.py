@@ -12,12 +12,13 @@ from aiohttp import WSCloseCode, web
 from overlay_service.bundled import PAGES
 from overlay_service.capture.feed import FeedStatus
 from overlay_service.errors import InputError
+from overlay_service.server import actions
 from overlay_service.server.guard import add_headers, local_only
+from overlay_service.server.keys import LIVE
 from overlay_service.server.media import CameraPictures, card_webp
 from overlay_service.server.views import Views
 from overlay_service.table.live import LiveTable
 
-LIVE = web.AppKey("live", LiveTable)
 VIEWS = web.AppKey("views", Views)
 CAMERA = web.AppKey("camera", CameraPictures)
 SOCKETS = web.AppKey("sockets", set[web.WebSocketResponse])
@@ -47,12 +48,13 @@ async def state(request: web.Request) -> web.StreamResponse:
 
 @routes.get("/api/images/{image}")
 async def card_image(request: web.Request) -> web.StreamResponse:
-    gallery = request.app[LIVE].table.gallery
-    printing = gallery.printings.get(request.match_info["image"])
+    live, image = request.app[LIVE], request.match_info["image"]
+    printing = (gallery := live.table.gallery).printings.get(image)
     if printing is None:
         raise web.HTTPNotFound(text="There is no such card picture.")
     try:
-        picture = await asyncio.to_thread(card_webp, printing.path)
+        clearest = live.library.clearest(gallery, printing) if live.library else printing
+        picture = await asyncio.to_thread(card_webp, clearest.path, image)
     except InputError as error:
         gallery.report_unreadable(error)
         raise web.HTTPNotFound(text="That card's picture can no longer be read.") from None
@@ -67,7 +69,12 @@ async def health(request: web.Request) -> web.StreamResponse:
     failing = live.failing or live.table.gallery.failing
     well = source == FeedStatus.LIVE and not failing
     report = {"status": "ok" if well else "degraded", "source": source, "recogniser": "failing" if failing else "ok"}
-    return web.json_response(report | {"provider": live.table.provider})
+    priors = live.table.priors
+    lists = [
+        "none" if player not in priors else "misfit" if priors[player].is_misfit else "ok"
+        for player in range(len(live.table.state.players))
+    ]
+    return web.json_response(report | {"provider": live.table.provider, "decklists": lists})
 
 
 @routes.get("/ws")
@@ -127,7 +134,7 @@ def create_app(live: LiveTable) -> web.Application:
     )
     app[LIVE], app[CAMERA], app[SOCKETS] = live, CameraPictures(live.feed), set()
     app[VIEWS] = Views(live.table.view(), _pages_version())
-    app.add_routes([*routes, web.static("/static", PAGES)])
+    app.add_routes([*routes, *actions.routes, web.static("/static", PAGES)])
     app.cleanup_ctx.append(_following)
     app.on_shutdown.append(_close_sockets)
     app.on_response_prepare.extend([add_headers, _name_page_type])

@@ -10,6 +10,7 @@ from aiohttp import web
 from overlay_service.capture.feed import Feed
 from overlay_service.capture.frame import Frame
 from overlay_service.pictures import open_picture, scaled, to_jpeg
+from overlay_service.vision.photos import cut_from_photo
 
 _WIDEST_FRAME_PX = 1920
 _LONGEST_CARD_PX = 1050
@@ -48,9 +49,9 @@ class CameraPictures:
 
 
 @lru_cache(maxsize=200)
-def card_webp(path: Path) -> bytes:
+def card_webp(path: Path, _contents: str) -> bytes:
     """Whatever the file's format and size, a browser gets something it can show quickly."""
-    image = open_picture(path, enough_px=_LONGEST_CARD_PX)
+    image = cut_from_photo(path) or open_picture(path, enough_px=_LONGEST_CARD_PX)
     image.thumbnail((_LONGEST_CARD_PX, _LONGEST_CARD_PX))
     encoded = io.BytesIO()
     image.save(encoded, "WEBP", quality=90, method=1)

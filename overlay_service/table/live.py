@@ -3,28 +3,55 @@
 import logging
 import threading
 from collections.abc import Callable
+from functools import partial
+from itertools import takewhile
+from typing import TypeVar
 
 from overlay_service.capture.feed import Feed
 from overlay_service.match.view import View
+from overlay_service.table.library import Library
 from overlay_service.table.memory import TableMemory
 from overlay_service.table.pipeline import Table
 from overlay_service.tracking.events import Calibrated
+from overlay_service.vision.gallery import Gallery
+from overlay_service.vision.learning import Pace
+from overlay_service.vision.networks import Embedders
 
 log = logging.getLogger(__name__)
 
+_FOLDER_EVERY_S = 0.5
+
+Answer = TypeVar("Answer")
+
 
 class LiveTable:
-    def __init__(self, table: Table, feed: Feed, memory: TableMemory | None = None) -> None:
-        self.table, self.feed, self._memory = table, feed, memory
+    def __init__(
+        self, table: Table, feed: Feed, memory: TableMemory | None = None, library: Library | None = None
+    ) -> None:
+        self.table, self.feed, self.library, self._memory = table, feed, library, memory
+        self._queue = threading.Lock()
+        self._turn = threading.Lock()  # Frames, actions and new cards take turns at the table.
+        self._publish: Callable[[View], object] = lambda _: None
+        self._misfits: set[int] = set()
         self.failing = False
         self._stopping = threading.Event()
         self._thread: threading.Thread | None = None
 
     def start(self, publish: Callable[[View], object]) -> None:
-        """`publish` is called on the table's thread after every change."""
+        """`publish` is called after every change, on whichever thread made it."""
+        self._publish = publish
         self.feed.start()
-        self._thread = threading.Thread(target=self._follow, args=(publish,), name="table", daemon=True)
+        self._thread = threading.Thread(target=self._follow, name="table", daemon=True)
         self._thread.start()
+        if self.library:
+            threading.Thread(target=self._keep_learning, args=(self.library,), name="library", daemon=True).start()
+
+    def act(self, action: Callable[[Table], Answer]) -> Answer:
+        """Between two frames."""
+        with self._queue, self._turn:
+            answer = action(self.table)
+            self._publish(self.table.view())
+        return answer
 
     def stop(self) -> None:
         self._stopping.set()
@@ -32,7 +59,7 @@ class LiveTable:
             self._thread.join()
         self.feed.stop()
 
-    def _follow(self, publish: Callable[[View], object]) -> None:
+    def _follow(self) -> None:
         frame = None
         while not self._stopping.is_set():
             newer = self.feed.wait_for_newer(frame, timeout_s=0.2)
@@ -40,8 +67,14 @@ class LiveTable:
                 continue
             frame = newer
             try:
-                if events := self.table.step(frame):
-                    publish(self.table.view())
+                with self._queue:  # A lock is not fair: without this, a busy table would keep an action waiting.
+                    self._turn.acquire()
+                try:
+                    if events := self.table.step(frame):
+                        self._publish(self.table.view())
+                finally:
+                    self._turn.release()
+                self._warn_of_misfits()
                 if self._memory and events and isinstance(events[0], Calibrated):
                     self._memory.note(events[0].calibration)
                 self.failing = False
@@ -49,3 +82,31 @@ class LiveTable:
                 if not self.failing:
                     log.exception("The recogniser failed on a frame. The overlay keeps its last state.")
                 self.failing = True
+
+    def _warn_of_misfits(self) -> None:
+        misfits = {player for player, prior in self.table.priors.items() if prior.is_misfit}
+        for player in misfits - self._misfits:
+            log.warning(
+                "Player %d's cards do not fit their decklist, so it is ignored. Are the lists swapped?", player + 1
+            )
+        self._misfits = misfits
+
+    def _keep_learning(self, library: Library) -> None:
+        pace = Pace(lambda new: takewhile(lambda _: not self._stopping.is_set(), new))
+        while not self._stopping.wait(_FOLDER_EVERY_S):
+            before = self.table.gallery
+            # A graphics card's session may not be shared between threads.
+            if (
+                library.has_changed()
+                and (gallery := library.reloaded(Embedders(1), pace))
+                and not self._stopping.is_set()
+            ):
+                self.act(partial(self._adopt, library, before, gallery))
+
+    @staticmethod
+    def _adopt(library: Library, before: Gallery, gallery: Gallery, table: Table) -> None:
+        if table.gallery is before:
+            gallery.embedders = before.embedders
+            table.use(gallery)
+        else:  # A card was taught meanwhile.
+            library.forget_loading()

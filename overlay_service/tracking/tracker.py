@@ -5,6 +5,8 @@ import math
 from dataclasses import replace
 
 from overlay_service import geometry
+from overlay_service.errors import NotNowError
+from overlay_service.geometry import Quad
 from overlay_service.tracking.arrivals import Arrivals, worth_following
 from overlay_service.tracking.changes import changes_to
 from overlay_service.tracking.events import Calibrated, Change, Event, TableEvent
@@ -17,8 +19,8 @@ from overlay_service.tracking.patience import Patience
 from overlay_service.tracking.track import Presence, Track
 from overlay_service.vision.calibration import Calibration
 from overlay_service.vision.guidance import Guidance
-from overlay_service.vision.sighting import Sighting
-from overlay_service.vision.surface import Surface
+from overlay_service.vision.sighting import Identity, Sighting
+from overlay_service.vision.surface import Surface, look_spots
 from overlay_service.vision.watcher import Observation
 
 _LONGEST_STEP_S = 0.3  # Time without a picture is no evidence that a card has gone.
@@ -67,6 +69,29 @@ class Tracker:
         self.guidance = guide(observation, self._lying(), self._arrivals, self._patience)
         self._dozing_until = t if changes or self._has_anything_pending() else t + _DOZE_S
         return events + [TableEvent(t, change, track.snapshot(), track.opening) for change, track in changes]
+
+    def read_again(self) -> None:
+        """The cards or the decklists have changed, so an earlier reading may now come out otherwise."""
+        self._dozing_until = -math.inf
+        for track in self._tracks:
+            track.read_at, track.failed_readings = (
+                (self._t - self._patience.reread_named_s) if track.identity else -math.inf,
+                0,
+            )
+
+    def in_full_view(self, instance: int, surface: Surface) -> Track:
+        track = next((track for track in self._lying() if track.instance == instance), None)
+        if not track:
+            raise NotNowError(f"No card on the table has the instance {instance}. /api/state lists those that do.")
+        if track.under or track.presence is not Presence.SEEN or surface.arms_at(look_spots(track.quad)).mean() > 0.1:
+            raise NotNowError("That card is partly hidden. Take away the hand or the card that lies on it.")
+        return track
+
+    def name(self, track: Track, identity: Identity, quad: Quad, surface: Surface) -> list[Event]:
+        changes = [Change.NAMED] if track.face_up else [Change.FLIPPED, Change.NAMED]
+        track.identity, track.confidence, track.quad, track.face_up = identity, 1, quad, True
+        track.remember(surface, self._t)
+        return [TableEvent(self._t, change, track.snapshot(), track.opening) for change in changes]
 
     def _has_anything_pending(self) -> bool:
         patience = self._patience

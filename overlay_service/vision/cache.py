@@ -11,7 +11,7 @@ from overlay_service.vision.description import Description
 
 log = logging.getLogger(__name__)
 
-FORMAT_VERSION = 2  # In the file's name, so that releases never misread or overwrite one another's.
+FORMAT_VERSION = 3  # In the file's name, so that releases never misread or overwrite one another's.
 # The coarse vectors have a table of their own, because a start reads all of them and none of the rest.
 _SCHEMA = """
 PRAGMA journal_mode = WAL;

@@ -88,7 +88,7 @@ class Calibrator:
         if not self._changed_since_search or frame.t < self._searched_at + wait_s:
             return
         self._searched_at, self._changed_since_search = frame.t, False
-        size = find_card_size(frame.picture, self._detector, self._matcher)
+        size = find_card_size(frame.picture, self._detector, self._matcher.glance)
         # Lettering on a mat can pass for cards of any size, so only a known card may overrule a size.
         if not size or not (size.shows_known_cards or self._cards_across is None):
             return

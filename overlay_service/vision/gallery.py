@@ -4,13 +4,14 @@ import logging
 import math
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
 
-from overlay_service.cards.folder import Printing
+from overlay_service.cards.catalogue import Catalogue
+from overlay_service.cards.printing import Printing
 from overlay_service.errors import InputError
 from overlay_service.geometry import Grid
 from overlay_service.vision.alignment import Template
@@ -44,10 +45,10 @@ class Reference:
 
 class Gallery:
     def __init__(
-        self, printings: Mapping[str, Printing], packed: Grid, embedders: Embedders, cache: DescriptionCache
+        self, printings: Mapping[str, Printing], index: Index, embedders: Embedders, cache: DescriptionCache
     ) -> None:
         self.printings = printings  # By the picture's hash, in the order of the rows.
-        self.index = Index(packed)
+        self.index = index
         self.embedders = embedders
         self.failing = False  # The last picture that was needed could not be read.
         self._cache = cache
@@ -55,6 +56,23 @@ class Gallery:
         self._places = {image: place for place, image in enumerate(printings)}
         self._cached_reference = lru_cache(maxsize=_REFERENCES_KEPT)(self._load_reference)
         self._warned_at = -math.inf
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return Catalogue(self.printings.values())
+
+    @cached_property
+    def name_count(self) -> int:
+        return len({printing.name for printing in self.printings.values()})
+
+    def with_picture(self, image: str, printing: Printing, replacing: str | None) -> "Gallery":
+        description = describe(printing.path, self.embedders)
+        self._cache.put({image: description})
+        listed = list(self.printings.items())
+        place = self._places.get(image, self._places.get(replacing or image, len(listed)))
+        listed[place : place + 1] = [(image, printing)]
+        index = self.index.with_rows(2 * place, np.frombuffer(description.coarse, np.int8).reshape(2, -1))
+        return Gallery(dict(listed), index, self.embedders, self._cache)
 
     def name(self, row: int) -> str:
         return self.printings[self._images[row // 2]].name
@@ -65,9 +83,10 @@ class Gallery:
         vectors, names = self.index.vectors(rows), np.array([self.name(row) for row in rows.tolist()])
         return float(np.median(np.where(names[::2, None] == names, 0, vectors[::2] @ vectors.T).max(axis=1)))
 
-    def rows_of(self, identity: Identity) -> tuple[int, int]:
-        upright = 2 * self._places[identity.image]
-        return upright, upright + 1
+    def rows_of(self, identity: Identity) -> tuple[int, ...]:
+        """None, if its picture has left the folder since it was named."""
+        place = self._places.get(identity.image)
+        return () if place is None else (2 * place, 2 * place + 1)
 
     def reference(self, row: int) -> Reference | None:
         """None only while both the cache and the picture are out of reach, as when a memory stick is pulled out."""
@@ -89,8 +108,10 @@ class Gallery:
     def _load_reference(self, row: int) -> Reference:
         image, turned = self._images[row // 2], row % 2
         printing, description = self.printings[image], self._cache.get(image)
-        if description is None:
-            description, self.failing = describe(printing.path, self.embedders), False
+        if description is None or not description.fine:
+            whole, self.failing = describe(printing.path, self.embedders), False
+            description = replace(description or whole, fine=whole.fine)
+            self._cache.put({image: description})
         upright, half_turned = unpacked(description.coarse).reshape(2, -1)
         symmetrical = bool(
             upright @ half_turned > SYMMETRICAL * math.sqrt(upright @ upright * (half_turned @ half_turned))

@@ -1,5 +1,6 @@
 """Finding the gallery's nearest coarse vectors, in a time that stops growing with the gallery."""
 
+import copy
 import math
 
 import numpy as np
@@ -42,6 +43,15 @@ class Index:
         for block, start in zip(self._blocks, range(0, len(packed), _BLOCK_ROWS), strict=True):
             rows = self._reduced(unit_rows(packed[start : start + _BLOCK_ROWS]))
             block[:, : len(rows)] = rows.T
+
+    def with_rows(self, start: int, packed: Grid) -> "Index":
+        """A copy with these rows in place of others, or at the end. It keeps the directions, which take long."""
+        changed, places = copy.copy(self), np.arange(start, start + len(packed))
+        changed._packed = np.concatenate([self._packed[:start], packed, self._packed[start + len(packed) :]])
+        more = math.ceil(len(changed._packed) / _BLOCK_ROWS) - len(self._blocks)
+        changed._blocks = np.pad(self._blocks, ((0, more), (0, 0), (0, 0)))
+        changed._blocks[places // _BLOCK_ROWS, :, places % _BLOCK_ROWS] = self._reduced(unit_rows(packed))
+        return changed
 
     def vectors(self, rows: Grid) -> Grid:
         return unit_rows(self._packed[rows])

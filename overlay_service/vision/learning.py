@@ -7,34 +7,46 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from overlay_service.cards.folder import Printing, read_card_folder
+from overlay_service.cards.folder import read_card_folder
+from overlay_service.cards.printing import Printing
+from overlay_service.cards.taught import TaughtCards
 from overlay_service.errors import InputError
+from overlay_service.parallel import in_parallel
 from overlay_service.vision.cache import DescriptionCache, FileRecord
 from overlay_service.vision.description import Description, describe, unpacked
 from overlay_service.vision.gallery import Gallery
+from overlay_service.vision.index import Index
 from overlay_service.vision.networks import Embedders
 
 log = logging.getLogger(__name__)
 
-Progress = Callable[[Sequence[Printing]], Iterable[Printing]]
 _COPY_MARK = re.compile(r"(?: ?\(\d+\)|(?: -)? [Cc]opy(?: \d+)?)+$")  # As browsers and file managers add them.
 _SAME_PICTURE = 0.9
+_MANY = 1000  # Most cards of a larger folder never come near the table, so half of the work waits until one does.
 _SAVE_EVERY = 200  # Pictures: a long first start that is stopped goes on from there.
 
 
-def _hash(path: bytes) -> str:
+@dataclass(frozen=True, slots=True)
+class Pace:
+    progress: Callable[[Sequence[Printing]], Iterable[Printing]] = iter
+    workers: int = 1  # During a show, the other cores are for the table and OBS.
+
+
+def picture_hash(path: bytes | Path) -> str:
     with open(path, "rb") as file:  # noqa: PTH123
         return hashlib.file_digest(file, "sha256").hexdigest()[:32]
 
 
-def _by_picture(folder: Path, cache: DescriptionCache, problems: list[str]) -> dict[str, Printing]:
+def _by_picture(
+    folder: Path, listed: list[Printing], cache: DescriptionCache, problems: list[str]
+) -> dict[str, Printing]:
     """By the hash of each file's bytes, which are read only if the file has changed since last time."""
     unique: dict[str, Printing] = {}
-    listed = read_card_folder(folder)
     known, skipped = cache.files_in(folder), len(str(folder / "_")) - 1
     root = os.fsencode(folder.absolute() / "_")[:-1]
     changed: list[FileRecord] = []
@@ -45,7 +57,7 @@ def _by_picture(folder: Path, cache: DescriptionCache, problems: list[str]) -> d
             status = os.stat(path)  # noqa: PTH116
             stamp, record = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}", known.get(path)
             if record is None or record[1] != stamp:
-                changed.append(record := (path, stamp, _hash(path)))
+                changed.append(record := (path, stamp, picture_hash(path)))
         except OSError as error:
             problems.append(f"{printing.path} cannot be read ({error.strerror}).")
             continue
@@ -57,17 +69,24 @@ def _by_picture(folder: Path, cache: DescriptionCache, problems: list[str]) -> d
 
 
 def _learn(
-    new: dict[Printing, str], embedders: Embedders, cache: DescriptionCache, progress: Progress, problems: list[str]
+    new: dict[Printing, str], embedders: Embedders, cache: DescriptionCache, pace: Pace, problems: list[str]
 ) -> dict[str, bytes]:
+    def attempt(printing: Printing) -> Description | InputError:
+        try:
+            return describe(printing.path, embedders, in_haste=len(new) > _MANY)
+        except InputError as error:
+            return error
+
     vectors: dict[str, bytes] = {}
     unsaved: dict[str, Description] = {}
-    for printing in progress(list(new)) if new else ():
-        try:
-            unsaved[new[printing]] = description = describe(printing.path, embedders)
-        except InputError as error:
-            problems.append(str(error))
+    waiting = list(new)
+    for printing, description in zip(
+        pace.progress(waiting) if new else (), in_parallel(attempt, waiting, pace.workers), strict=False
+    ):
+        if isinstance(description, InputError):
+            problems.append(str(description))
             continue
-        vectors[new[printing]] = description.coarse
+        unsaved[new[printing]], vectors[new[printing]] = description, description.coarse
         if len(unsaved) >= _SAVE_EVERY:
             cache.put(unsaved)
             unsaved.clear()
@@ -102,15 +121,19 @@ def _without_collecting() -> Iterator[None]:
             gc.enable()
 
 
-def load_gallery(folder: Path, data_dir: Path, embedders: Embedders, progress: Progress = iter) -> Gallery:
-    """New pictures are described through `progress`. A broken one is a warning."""
+def load_gallery(folder: Path, data_dir: Path, embedders: Embedders, pace: Pace = Pace()) -> Gallery:
+    """With the cards that were taught for that folder. A broken picture is a warning."""
     problems: list[str] = []
     cache = DescriptionCache(data_dir, embedders.digest)
     with _without_collecting():
-        printings = _by_picture(folder, cache, problems)
+        printings, taught = (
+            _by_picture(folder, read_card_folder(folder), cache, problems),
+            TaughtCards(folder, data_dir),
+        )
+        printings |= _by_picture(taught.folder, taught.printings(printings.values()), cache, problems)
         vectors = dict(cache.vectors(sorted(printings)))
     new = {printing: image for image, printing in printings.items() if image not in vectors}
-    vectors |= _learn(new, embedders, cache, progress, problems)
+    vectors |= _learn(new, embedders, cache, pace, problems)
     if not vectors:
         raise InputError(f"No picture in the card folder {folder} can be read. {problems[0]}")
     for problem in problems:
@@ -118,4 +141,4 @@ def load_gallery(folder: Path, data_dir: Path, embedders: Embedders, progress: P
     usable = _without_second_downloads({image: printings[image] for image in printings if image in vectors}, vectors)
     packed = np.frombuffer(b"".join(vectors[image] for image in usable), np.int8).reshape(2 * len(usable), -1)
     vectors.clear()
-    return Gallery(usable, packed, embedders, cache)
+    return Gallery(usable, Index(packed), embedders, cache)

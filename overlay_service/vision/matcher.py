@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from overlay_service.pictures import Picture
 from overlay_service.vision.comparison import SNUG, Comparison, Match
 from overlay_service.vision.crops import Patch
 from overlay_service.vision.gallery import Gallery
+from overlay_service.vision.priors import Prior, Priors
 from overlay_service.vision.sighting import Identity, Reading
 
 _HOPELESS = -1.0
@@ -39,6 +40,9 @@ class Caution:
     nearly: float = 0.15  # A card that falls short by less is fitted and examined again, with more care.
     worth_aligning: tuple[float, ...] = (0.43, 0.5)  # The coarse score of the first candidate, and of the next.
 
+    most_from_a_list: float = 0.1  # Of the score and lead that a card lacks.
+    listed_lead: float = 0.05
+
     resemblance: float = 0.45
     surely_a_face: float = 0.53
     face: float = 0.5
@@ -62,6 +66,7 @@ class Spot:
     covers: tuple[Quad, ...] = ()  # The cards that lie on it.
     alternatives: tuple[Quad, ...] = ()  # Tried if the outline gives no name.
     expected: tuple[Identity, ...] = ()  # Cards that were seen heading here a moment ago.
+    prior: Prior | None = None  # The decklist of the player on whose side it lies.
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,8 +80,12 @@ class Verdict:
 
 class Matcher:
     def __init__(self, gallery: Gallery, caution: Caution | None = None) -> None:
-        self._gallery = gallery
-        self._caution = caution = caution or Caution()
+        self._caution = caution or Caution()
+        self.priors = Priors()
+        self.use(gallery)
+
+    def use(self, gallery: Gallery) -> None:
+        self._gallery, caution = gallery, self._caution
         self._least_rival = caution.rival_among_many
         if (count := len(gallery.printings)) < caution.many:
             among_few = np.interp(gallery.usual_likeness(), caution.likeness_of_few, caution.rival_among_few)
@@ -102,6 +111,8 @@ class Matcher:
         }
         Comparison.look_together(list(doubtful.items()))
         verdicts |= self._judge(list(doubtful))
+        listed = {one: spot.prior for one, spot in zip(comparisons, spots, strict=True) if spot.prior}
+        verdicts |= self._with_priors({one: (verdicts[one], prior) for one, prior in listed.items() if one in verdicts})
         for one, spot in zip(comparisons, spots, strict=True):
             is_named = one in verdicts and verdicts[one].surplus >= 0
             if spot.covers and spot.expected and not is_named and (strip := self._confirm(one, spot.expected, ways=2)):
@@ -127,6 +138,21 @@ class Matcher:
             leaders |= {one: leader for one in aligned if (leader := one.leader())}
             comparisons = [one for one in aligned if not (one in leaders and self._is_plain(leaders[one], 0))]
         return {comparison: self._verdict(comparison, leader) for comparison, leader in leaders.items()}
+
+    def _with_priors(self, verdicts: dict[Comparison, tuple[Verdict, Prior]]) -> dict[Comparison, Verdict]:
+        """A list can lift the best candidate over the bar, but never another candidate over the best."""
+        for verdict, prior in verdicts.values():
+            if verdict.surplus >= 0:
+                prior.witness(verdict.match.reference.identity.name)
+        lifted = {}
+        for one, (verdict, prior) in verdicts.items():
+            match = verdict.match
+            gain = prior.log_odds(match.reference.identity.name, self._gallery.name_count) / ODDS_SLOPE
+            most = min(
+                self._caution.most_from_a_list, match.score - match.rival - self._caution.listed_lead - verdict.surplus
+            )
+            lifted[one] = replace(verdict, surplus=verdict.surplus + max(0, min(gain, most)))
+        return lifted
 
     def _is_plain(self, leader: Match, to_spare: float) -> bool:
         return leader.correlation > self._caution.plain_correlation and self._surplus(leader) > to_spare

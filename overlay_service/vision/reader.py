@@ -13,6 +13,7 @@ from overlay_service.vision.detector import Detection
 from overlay_service.vision.matcher import Matcher, Spot
 from overlay_service.vision.outlines import completed, nearby
 from overlay_service.vision.overlaps import FLAT, lies_under
+from overlay_service.vision.priors import Prior
 from overlay_service.vision.sighting import Identity, Reading, Sighting
 
 _PLAUSIBLE_LENGTH = (0.65, 1.5)  # Of the table's card length; wide, for a camera whose tilt is not yet known.
@@ -59,7 +60,7 @@ def _is_faint(sighting: Sighting) -> bool:
     return not sighting.identity and sighting.quality < (_QUALITY_UNNAMED if sighting.face_up else _QUALITY_FACE_DOWN)
 
 
-def _spot(found: Detection, sighted: dict[Detection, Sighting], request: Request) -> Spot:
+def _spot(found: Detection, sighted: dict[Detection, Sighting], request: Request, prior: Prior | None) -> Spot:
     covers = tuple(other.quad for other in sighted if other.lies_on(found)) if found.covered > 0.5 else ()
     length = geometry.length(sighted[found].quad)
     doubtful = (
@@ -68,7 +69,7 @@ def _spot(found: Detection, sighted: dict[Detection, Sighting], request: Request
         and not covers
         and (found.quality < _SURE_OUTLINE or length > 1.12)
     )
-    return Spot(found.quad, covers, nearby(found.quad, length) if doubtful else (), request.expected)
+    return Spot(found.quad, covers, nearby(found.quad, length) if doubtful else (), request.expected, prior)
 
 
 def _as_read(
@@ -124,9 +125,10 @@ def read_cards(
         and (found.covered < 0.5 or request.expected or _is_readable(found, request))
     ]
     read = dict(sighted)
+    priors = {found: matcher.priors.at(sighted[found].quad, calibration.table_area) for found in wanted}
 
     def read_all(chosen: list[Detection]) -> list[Detection]:
-        results = matcher.read(picture, [_spot(found, sighted, requests[found]) for found in chosen])
+        results = matcher.read(picture, [_spot(found, sighted, requests[found], priors[found]) for found in chosen])
         for found, (reading, fitted) in zip(chosen, results, strict=True):
             is_believed = requests[found].expected or _is_sure_enough(reading, sighted[found])
             read[found] = _as_read(
@@ -140,7 +142,11 @@ def read_cards(
     doubtful = [
         found for found in plain + faint if requests[found].thorough and not (read[found].identity or read[found].held)
     ]
-    beneath = {found: spot for found in doubtful if (spot := _spot_beneath(found, read, calibration))}
+    beneath = {
+        found: replace(spot, prior=priors[found])
+        for found in doubtful
+        if (spot := _spot_beneath(found, read, calibration))
+    }
     for found, (reading, fitted) in zip(beneath, matcher.read(picture, list(beneath.values())), strict=True):
         if reading.identity and _is_sure_enough(reading, sighted[found]):
             read[found] = _as_read(found, replace(sighted[found], covered=True), reading, fitted, calibration)

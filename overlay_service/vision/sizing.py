@@ -1,6 +1,7 @@
 """Finding how long a card is in a picture, so that nobody has to type it in."""
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import median
 
@@ -8,7 +9,6 @@ from overlay_service import geometry
 from overlay_service.geometry import Quad
 from overlay_service.pictures import Picture, scaled
 from overlay_service.vision.detector import NOMINAL_LENGTH_PX, Detection, Detector, cluster, nominal_size
-from overlay_service.vision.matcher import Matcher
 
 SMALLEST_CARD_PX = 40
 MOST_CARDS_ACROSS = 32  # Along the picture's long side. It bounds the detector's work.
@@ -17,6 +17,9 @@ _CLOSE_ENOUGH = 0.1  # To the nominal size, for the detector to do its best.
 _CONVINCING = 1.2
 _KNOWN_CARD = 0.3  # One card that resembles the folder's more than strangers do.
 _PLAINLY_A_FACE = 0.12
+
+# For each outline: the best likeness to a known card, and how likely any card's face lies there.
+Glance = Callable[[Picture, Sequence[Quad]], list[tuple[float, float]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,10 +44,10 @@ class _Clue:
         return self.as_any_card + self.as_known_card
 
 
-def _clues(picture: Picture, found: list[Detection], matcher: Matcher, larger: list[_Clue]) -> list[_Clue]:
+def _clues(picture: Picture, found: list[Detection], glance: Glance, larger: list[_Clue]) -> list[_Clue]:
     """An art window or a pip can pass for a card, but it lies inside one, and resembles none from the folder."""
     clues = []
-    for card, (likeness, face) in zip(found, matcher.glance(picture, [card.quad for card in found]), strict=True):
+    for card, (likeness, face) in zip(found, glance(picture, [card.quad for card in found]), strict=True):
         inside = any(geometry.overlap(card.quad, clue.quad) > 0.7 for clue in larger)
         as_any_card = 0 if inside else card.quality**2 * (0.08 + 0.17 * face)
         clues.append(_Clue(card.quad, as_any_card, card.quality * min(1, 5 * max(0, likeness - 0.5))))
@@ -56,8 +59,8 @@ def _apart(first_px: float, second_px: float) -> float:
 
 
 class _Search:
-    def __init__(self, picture: Picture, detector: Detector, matcher: Matcher) -> None:
-        self._picture, self._detector, self._matcher = picture, detector, matcher
+    def __init__(self, picture: Picture, detector: Detector, glance: Glance) -> None:
+        self._picture, self._detector, self._glance = picture, detector, glance
         self._halvings = [picture]
         self.larger: list[_Clue] = []
         self.best: CardSize | None = None
@@ -78,9 +81,9 @@ class _Search:
             if _apart(geometry.length(card.quad), guess) < 0.6 and card.quality > 0.3 and card.held < 0.5
         ]
         found = sorted(found, key=lambda card: card.face_down - card.quality)[:most_clues]
-        clues = _clues(self._picture, found[:2], self._matcher, self.larger)
+        clues = _clues(self._picture, found[:2], self._glance, self.larger)
         if sum(clue.weight for clue in clues) < _CONVINCING:
-            clues += _clues(self._picture, found[2:], self._matcher, self.larger)
+            clues += _clues(self._picture, found[2:], self._glance, self.larger)
         if (weight := sum(clue.weight for clue in clues)) > self.weight:
             telling = [clue for clue in clues if clue.weight >= max(clue.weight for clue in clues) / 2]
             length_px = max(median(geometry.length(clue.quad) for clue in telling), smallest_card_px(self._picture))
@@ -90,9 +93,9 @@ class _Search:
         return clues
 
 
-def find_card_size(picture: Picture, detector: Detector, matcher: Matcher) -> CardSize | None:
+def find_card_size(picture: Picture, detector: Detector, glance: Glance) -> CardSize | None:
     """Tries large cards first, because that is cheap, and stops once convinced."""
-    search, smallest = _Search(picture, detector, matcher), smallest_card_px(picture)
+    search, smallest = _Search(picture, detector, glance), smallest_card_px(picture)
     guess = max(min(picture.shape[:2]) * 0.75, smallest)
     while True:
         before = search.best

@@ -27,7 +27,7 @@ def read_still(picture: Picture, detector: Detector, matcher: Matcher, given: Se
     if given.cards_across:
         size: CardSize | None = CardSize(max(width / given.cards_across, smallest_card_px(picture)), True, None)
     else:
-        size = find_card_size(picture, detector, matcher)
+        size = find_card_size(picture, detector, matcher.glance)
     if size is None:
         return []
     perspective, area = given.perspective or Perspective(), given.area or WHOLE_PICTURE

@@ -1,10 +1,11 @@
 """A table that is shown pictures, ten a second."""
 
 from overlay_service.capture.frame import Frame
-from overlay_service.match.state import Side, new_match
+from overlay_service.match.state import new_match
 from overlay_service.simulate.camera import SimulatedCamera
 from overlay_service.table.pipeline import Table
 from overlay_service.tracking.events import Change, TableEvent
+from overlay_service.vision.seats import Side
 from tests.kit.film import CARDS
 
 

@@ -1,0 +1,1 @@
+"""Decklists, in the formats that players hand in."""

@@ -1,0 +1,110 @@
+"""Lists with named fields: CSV, MTGO's `.dek` and Cockatrice's `.cod`."""
+
+import csv
+from collections.abc import Iterator
+
+from overlay_service.cards.catalogue import spoken
+from overlay_service.decks.decklist import MAIN, NOT_A_COUNT, SIDE, Decklist, Entry, Unread, copies, section_called
+from overlay_service.errors import InputError
+from overlay_service.markup import parse_xml
+from overlay_service.text import plain
+
+_HEADINGS = {
+    "name": ("cardname", "name", "card", "title", "nom", "carte", "nombre", "carta", "nome", "karte"),
+    "count": ("quantity", "count", "qty", "amount", "copies", "quantite", "anzahl", "cantidad", "quantita", "#"),
+    "section": ("section", "board", "zone", "location", "category"),
+    "is_side": ("sideboarded", "sideboard"),
+    "set": ("setcode", "editioncode", "set", "edition"),
+    "number": ("collectornumber", "collector#", "cardnumber", "number", "no"),
+}
+_HEADER_WITHIN_ROWS = 20
+_YES = ("yes", "true", "y", "x", "1")
+
+
+def _add(deck: Decklist, line: int, count: str, name: str, section: str, set_code: str = "", number: str = "") -> None:
+    name, many = plain(name), copies(count.strip() or "1")
+    if name and many:
+        deck.entries.append(Entry(line, many, name, section, set_code.strip().upper(), number.strip()))
+    else:
+        deck.unread.append(Unread(line, f"{count} {name}".strip(), NOT_A_COUNT if name else "it has no name"))
+
+
+def read_xml(text: str, source: object) -> Decklist:
+    """An entry's line is its place among the cards."""
+    root = parse_xml(text, source)
+    if root.tag == "cockatrice_deck":
+        notes = (plain(root.findtext(tag) or "") for tag in ("deckname", "comments"))
+        deck = Decklist(notes=list(filter(None, notes)))
+        zoned = [(zone.get("name", MAIN), card) for zone in root.findall("zone") for card in zone.findall("card")]
+        for line, (zone, card) in enumerate(zoned, 1):
+            printing = card.get("setShortName", ""), card.get("collectorNumber", "")
+            _add(deck, line, card.get("number", ""), card.get("name", ""), section_called(zone) or zone, *printing)
+    elif root.tag == "Deck":
+        deck = Decklist()
+        for line, card in enumerate(root.findall("Cards"), 1):
+            section = SIDE if card.get("Sideboard", "").lower() in _YES else MAIN
+            _add(deck, line, card.get("Quantity", ""), card.get("Name", ""), section)
+    elif root.tag == "cockatrice_carddatabase":
+        raise InputError(f"{source} holds cards, not a decklist. Give it to `tablecast cards import`.")
+    else:
+        raise InputError(f"{source} is XML, but neither a .cod nor a .dek list. Export the deck as text.")
+    return deck
+
+
+def _rows(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader((line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
+    return ((reader.line_num, [cell.strip() for cell in row]) for row in reader if any(map(str.strip, row)))
+
+
+def _columns(header: list[str]) -> dict[str, int]:
+    headings = [spoken(cell) for cell in header]
+    found = {field: [headings.index(one) for one in known if one in headings] for field, known in _HEADINGS.items()}
+    columns = {field: places[0] for field, places in found.items() if places}
+    if "count" not in columns and "set" not in columns and "number" in headings:
+        columns["count"] = columns.pop("number")
+    return columns
+
+
+def _read_rows(deck: Decklist, rows: Iterator[tuple[int, list[str]]], header: list[str], delimiter: str) -> Decklist:
+    columns, section = _columns(header), MAIN
+    for line, row in rows:
+        cell = {field: row[place] if place < len(row) else "" for field, place in columns.items()}.get
+        filled = [one for one in row if one]
+        if any(row[len(header) :]) or "\n" in cell("name", ""):
+            problem = f"its cells do not match the header, so check its quotation marks round any {delimiter!r}"
+            deck.unread.append(Unread(line, plain(delimiter.join(row)), problem))
+        elif len(filled) == 1 and (heading := section_called(filled[0])):
+            section = heading
+        elif any(spoken(one) in ("total", "totalcards") for one in filled[:2]):
+            deck.notes.append(" ".join(filled))
+        elif row != header:
+            own = SIDE if cell("is_side", "").lower() in _YES else section_called(cell("section", "")) or section
+            _add(deck, line, cell("count", ""), cell("name", ""), own, cell("set", ""), cell("number", ""))
+    return deck
+
+
+def read_csv(lines: list[str], source: object) -> Decklist | None:
+    """None if no header row names a column of cards and another that is known."""
+    for delimiter in ",;\t|":
+        deck, rows = Decklist(), _rows(lines, delimiter)
+        try:
+            for line, row in rows:
+                if "name" in (columns := _columns(row)) and len(columns) > 1:
+                    return _read_rows(deck, rows, row, delimiter)
+                if line > _HEADER_WITHIN_ROWS:
+                    break
+                deck.notes.append(" ".join(filter(None, row)))
+        except csv.Error as error:
+            raise InputError(f"{source} cannot be read as rows ({error}). Export the deck as text.") from None
+    return None
+
+
+def without_cells(line: str) -> str:
+    """A row of a sheet that has no header, such as `4,"Yorion, Sky Nomad"`, as it would be typed."""
+    for delimiter in "\t;,":
+        row = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter), []) if cell.strip()]
+        if len(row) == 2 and (counts := [cell for cell in row if copies(cell)]):
+            return f"{copies(counts[0])} {row[1] if counts[0] == row[0] else row[0]}"
+        if len(row) == 1 and line.startswith('"') and line.rstrip(delimiter + " ").endswith('"') and '"' not in row[0]:
+            return row[0]
+    return line.strip(",;\t ")

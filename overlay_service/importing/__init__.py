@@ -1,0 +1,1 @@
+"""From whatever an organiser arrives with, to a plain card folder."""

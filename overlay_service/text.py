@@ -1,0 +1,49 @@
+"""Text files, as people really save them."""
+
+import logging
+import re
+import unicodedata
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from overlay_service.errors import InputError
+
+log = logging.getLogger(__name__)
+
+MAX_NAME_LENGTH = 200
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_OTHER_ENCODINGS = ["utf_16", "cp1252", "cp932", "gb18030", "cp1251"]
+
+
+def read_limited(path: Path, most_mb: int, advice: str) -> bytes:
+    try:
+        with path.open("rb") as file:
+            saved = b"" if (is_over := path.stat().st_size > most_mb * 1_000_000) else file.read(most_mb * 1_000_000)
+            is_over = is_over or bool(file.read(1))  # A pipe has no size.
+    except FileNotFoundError:
+        raise InputError(f"There is no file at {path}. Check the path.") from None
+    except OSError as error:
+        fix = "Give a file." if isinstance(error, IsADirectoryError) else "Close it in other programs."
+        raise InputError(f"{path} cannot be read ({error.strerror}). {fix}") from None
+    if is_over:
+        raise InputError(f"{path} is over the limit of {most_mb} MB. {advice}")
+    return saved
+
+
+def decoded(saved: bytes, source: object, kind: str = "text") -> str:
+    try:
+        text = saved.decode("utf-8-sig")  # Never left to the guesser, which takes a lone accent for Chinese.
+    except UnicodeDecodeError:
+        guess = from_bytes(saved, cp_isolation=_OTHER_ENCODINGS).best()
+        if guess is None:
+            raise InputError(f"{source} is not text. Save it as {kind} in UTF-8.") from None
+        if not guess.bom:
+            log.warning("%s was read as %s. If its names look wrong, save it in UTF-8.", source, guess.encoding)
+        text = str(guess)
+    return unicodedata.normalize("NFC", text)
+
+
+def plain(name: str) -> str:
+    """Pasted names bring hard spaces and control characters, which would make two names of one."""
+    return " ".join(_CONTROLS.sub(" ", name).split())
