@@ -48,6 +48,7 @@ FORMATS = {
     "a title with a number": f"2026 Store Championship\n\n4 {A}\n\n2 {B}",
     "a line a copy": "\n".join([A] * 4 + [""] + [B] * 2),
     "CSV": f'My deck,,\n\nCard Name,Qty,Board\n{A},4.0,Main\n,,\n"{B}",2,Sideboard\nTotal,6,',
+    "CSV from a chat": f'```csv\nname,count,section\n{A},4,\n"{B}",2,side\n```',
     "CSV with semicolons": f"sep=;\nCount;Name;Sideboarded\n4;{A};No\n2;{B};Yes",
     "pasted from a sheet": f"{A}\t4\t\n\t\t\n{B}\t2\t",
     "CSV without a header": f'4,{A}\nSideboard,\n2,"{B}"',

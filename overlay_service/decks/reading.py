@@ -15,6 +15,7 @@ from overlay_service.text import decoded, plain, read_limited
 MAX_LIST_MB, MAX_LINES, MAX_LINE_LENGTH = 1, 2000, 400
 TOO_LONG = "Give one deck, not a collection."
 _EXPORT = "Tablecast does not open deck sites. Export the deck there as text, and give that."
+_FENCE = re.compile(r"```(?:\w{1,9}(?=[\r\n]))?")  # As a list is pasted from a chat.
 _TYPOGRAPHY = str.maketrans(
     {
         **dict.fromkeys("\u2018\u2019\u00b4", "'"),
@@ -53,7 +54,7 @@ def _parse(text: str, source: object, catalogue: Catalogue | None) -> Decklist:
 def read_decklist(text: str, source: object = "The list", catalogue: Catalogue | None = None) -> Decklist:
     if len(text) > MAX_LIST_MB * 1_000_000:
         raise InputError(f"{source} is over the limit of {MAX_LIST_MB} MB. {TOO_LONG}")
-    deck = _parse(unicodedata.normalize("NFC", text).lstrip("\ufeff"), source, catalogue)
+    deck = _parse(_FENCE.sub("", unicodedata.normalize("NFC", text).lstrip("\ufeff")), source, catalogue)
     if len(deck.entries) + len(deck.unread) > MAX_LINES:
         raise InputError(f"{source} is over the limit of {MAX_LINES} lines. {TOO_LONG}")
     if any(LINK.fullmatch(line.text) for line in deck.unread) and len(deck.entries) <= 1:

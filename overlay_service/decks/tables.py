@@ -24,7 +24,7 @@ _YES = ("yes", "true", "y", "x", "1")
 def _add(deck: Decklist, line: int, count: str, name: str, section: str, set_code: str = "", number: str = "") -> None:
     name, many = plain(name), copies(count.strip() or "1")
     if name and many:
-        deck.entries.append(Entry(line, many, name, section, set_code.strip().upper(), number.strip()))
+        deck.entries.append(Entry(line, many, name, section, plain(set_code).upper(), plain(number).removesuffix(".0")))
     else:
         deck.unread.append(Unread(line, f"{count} {name}".strip(), NOT_A_COUNT if name else "it has no name"))
 
