@@ -52,7 +52,9 @@ def trials(shared: Path, work: Path) -> dict[str, Callable[[list[str]], Figures]
             for trial in real_footage.TRIALS:
                 found[f"real {name}, {trial}"] = partial(real_footage.score_photos, shared, name, trial, work)
         for size, kind in product(decklists.SCALES, decklists.LISTS):
-            found[f"real broadcast with decklists, {size}, {kind}"] = partial(decklists.measure, shared, size, kind, work)
+            found[f"real broadcast with decklists, {size}, {kind}"] = partial(
+                decklists.measure, shared, size, kind, work
+            )
         for name in real_footage.CLIP_SETS:
             found[f"real {name}"] = partial(real_footage.score_clips, shared, name, work)
     found["simulated photos"] = partial(simulated_stills.measure, work)

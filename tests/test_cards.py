@@ -36,10 +36,26 @@ def test_accents_are_one_spelling_however_the_disk_stores_them(tmp_path):
     assert folder_of(tmp_path, unicodedata.normalize("NFD", "カード/Zoé.png")) == [("Zoé", "Zoé")]
 
 
-@pytest.mark.parametrize("typed", ["set/a.png", "set\\a.png", "./set/a.png", "A.PNG", "a"])
+@pytest.mark.parametrize(
+    "typed", ["set/a.png", "set\\a.png", "./set/a.png", "A.PNG", "a", "C:\\Mine\\set\\a.png", "a.jpg"]
+)
 def test_the_sheet_may_point_at_a_file_as_people_type_it(tmp_path, typed):
     found = folder_of(tmp_path, "set/a.png", "set/b.png", sheet=f"file,name,id\n{typed},Ant,7\n")
     assert found == [("7", "Ant"), ("b", "b")]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "name"),
+    [
+        ("file,name\n7,Ant", "Ant"),
+        ("Image,Card Name\n007.png,Ant", "Ant"),
+        ("Name,Text\n007,Bites.", "007"),
+        ("file,name\nold/007.png,Ant", "007"),
+    ],
+    ids=["zeros lost", "other headings", "no file column", "another folder's row"],
+)
+def test_sheets_as_people_make_them(tmp_path, sheet, name):
+    assert folder_of(tmp_path, "new/007.png", sheet=sheet) == [("007", name)]
 
 
 def test_a_row_without_a_picture_is_a_warning(tmp_path, caplog):
@@ -74,6 +90,7 @@ def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, saved):
         ("picture,title\na.png,Ant\n", "no header row"),
         ("file,name\na.png,Zoé, the Elder\n", "line 2, has more cells"),
         ("file,name\na.png,Ant\na.png,Asp\n", "line 3, describes a.png a second time"),
+        ('file,name,text\na.png,Ant,"Bites\nb.png,Bee,Stings\n', "never ends"),
         ('file,name\na.png,"Ant\nb.png,Bee\n', "Close its quotation mark"),
     ],
 )

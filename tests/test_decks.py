@@ -46,6 +46,10 @@ FORMATS = {
     "typed": f"  Kim\u2019s deck\nRound 3\n\nCreatures (4)\n- 4X\u00a0{A.replace(chr(39), chr(0x2019))}\n"
     f"-----\n== SIDE ==\nx2\t{B}\nTotal: 6",
     "a title with a number": f"2026 Store Championship\n\n4 {A}\n\n2 {B}",
+    "counts after a colon": f"{A}: 4\n## Sideboard ##\n{B} (2)\n6 Cards Total",
+    "from a chat": f"[10/4/26, 9:12 PM] Ana: Main: 4 [[{A}]] $1.20\n> Sideboard: 2 *{B}* # against red",
+    "marked": f"4 {A}|ZNR|1\n2 {B} (SB)",
+    "a column a section": f"Card,Main,Side\n{A},4,0\n\u201c{B}\u201d,,2",
     "a line a copy": "\n".join([A] * 4 + [""] + [B] * 2),
     "CSV": f'My deck,,\n\nCard Name,Qty,Board\n{A},4.0,Main\n,,\n"{B}",2,Sideboard\nTotal,6,',
     "CSV from a chat": f'```csv\nname,count,section\n{A},4,\n"{B}",2,side\n```',
@@ -145,13 +149,30 @@ def test_a_misspelt_name_gets_a_suggestion_and_is_not_replaced():
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "Newt, the Smal\nGrub\nMoth",
+        "4 Grub\nNewt the Smal (3)\n1 Moth",
+        'Count,Name,Count,Name\n4,Grub,2,"Newt the Smal"',
+    ],
+    ids=["taken for a title", "taken for a heading", "in a second column"],
+)
+def test_what_may_be_a_card_is_never_only_a_note(text):
+    assert [line.suggestion for line in read_decklist(text, catalogue=CATALOGUE).unread] == [B]
+
+
+def test_a_line_full_of_tags_is_read():
+    assert read("4 Grub" + " #a <>" * 60 + "x#") == [(4, "Grub", "main")]
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("https://www.moxfield.com/decks/abc\n", "Export the deck there as text"),
-        ("Look: \narchidekt.com/decks/1", "Export the deck there as text"),
+        ("Look: archidekt.com/decks/1", "Export the deck there as text"),
         (" \n", "lists no cards"),
         pytest.param("1 A\n" * 2001, "limit of 2000 lines", id="many lines"),
-        pytest.param("1 " + "A" * 999, "over 400 characters", id="long line"),
+        pytest.param("1" + " " * 999 + "A", "over 400 characters", id="long line"),
         pytest.param("A" * 1_000_001, "limit of 1 MB", id="large"),
         (ydke([1, 2], [], [])[:-6], "cut short"),
         ('<!DOCTYPE a [<!ENTITY b "c">]><Deck>&b;</Deck>', "entities"),

@@ -4,14 +4,15 @@ import shutil
 import time
 
 import pytest
+from aiohttp.resolver import ThreadedResolver
 
 from overlay_service.errors import InputError
 from overlay_service.importing import scryfall
-from overlay_service.importing.addresses import AddressRule, UnavailableError
+from overlay_service.importing.addresses import AddressRule, CheckingResolver, UnavailableError
 from overlay_service.importing.manners import Manners
 from overlay_service.importing.web import Persistence
 from tests.kit.importing import snapshot
-from tests.kit.services import Scryfall, Ygoprodeck, jpeg
+from tests.kit.services import MAGIC, Scryfall, Ygoprodeck, jpeg
 
 SEARCH, PICTURE = "/cards/search", "/files/two-9.jpg"
 
@@ -45,6 +46,19 @@ async def test_a_ban_of_an_hour_is_reported_and_not_asked_against(importer):
     assert mock.count() == 1
 
 
+async def test_doing_without_pictures_does_not_keep_asking_a_host_that_has_banned_us(importer, monkeypatch):
+    monkeypatch.setattr(scryfall, "SCRYFALL", Manners(0))
+    cards = [
+        MAGIC[-1] | {"id": f"i{n}", "oracle_id": f"o{n}", "image_uris": {"normal": f"HOST/files/a?{n}"}}
+        for n in range(40)
+    ]
+    mock = await importer.start(Scryfall(cards, 175))
+    mock.faults["/files/a"] = [(429, {"Retry-After": "3600"})] * 40
+    with pytest.raises(InputError, match="60 minutes"):
+        await importer.service(mock, sets=["two"], skips_unreachable=True)
+    assert mock.count("/files/a") <= 8
+
+
 async def test_a_cut_download_goes_on_from_its_last_byte(importer, mock):
     mock.faults["/files/bulk"] = ["cut"] * 6
     await importer.service(mock, everything=True)
@@ -74,7 +88,11 @@ async def test_an_interrupted_import_leaves_no_folder(importer, mock):
     assert not importer.into.exists()
 
 
-@pytest.mark.parametrize("faults", [[404], ["portal"], [(302, {"Location": PICTURE})] * 5, [503] * 4], ids=str)
+@pytest.mark.parametrize(
+    "faults",
+    [[404], ["portal"], [(302, {"Location": PICTURE})] * 5, [(302, {"Location": "file://[x"})], [503] * 4],
+    ids=str,
+)
 async def test_one_picture_that_cannot_be_had_is_reported_and_is_fetched_next_time(importer, mock, faults):
     mock.faults[PICTURE] = list(faults)
     outcome = await importer.service(mock, sets=["two"], skips_unreachable=faults[0] == 503)
@@ -105,7 +123,7 @@ async def test_with_the_service_down_all_that_was_fetched_before_works_however_o
 PRIVATE = (
     "localhost LOCALHOST. a.localhost printer.local 127.0.0.1 127.1 2130706433 0x7f.1 0177.0.0.1 0.0.0.0 10.1.2.3 "
     "172.16.0.1 192.168.1.1 169.254.169.254 100.64.0.1 224.0.0.1 [::1] [::] [fe80::1] [fd00::1] [::ffff:127.0.0.1] "
-    "[64:ff9b::10.0.0.1] [2002:a00:1::] example.com@10.0.0.1 \uff11\uff12\uff17.0.0.1"
+    "[64:ff9b::10.0.0.1] [64:ff9b:1::a00:1] [2002:a00:1::] example.com@10.0.0.1 \uff11\uff12\uff17.0.0.1"
 )
 
 
@@ -118,11 +136,29 @@ def test_local_and_private_addresses_need_the_users_leave(host):
 
 @pytest.mark.parametrize(
     "address",
-    ["file:///etc/a.png", "ftp://example.com/a", "data:image/png,AA", "C:\\a.png", "//a/b", "http://", "http://[x"],
+    [
+        "file:///etc/a.png",
+        "ftp://example.com/a",
+        "data:image/png,AA",
+        "C:\\a.png",
+        "//a/b",
+        "http://",
+        "http://[x",
+        "http://a..example/",
+    ],
 )
 def test_only_http_is_fetched_whatever_the_user_allows(address):
     with pytest.raises(UnavailableError, match="not an http"):
         AddressRule(allows_local=True).checked(address)
+
+
+async def test_what_a_name_stands_for_is_checked_before_it_is_dialled(monkeypatch):
+    async def answer(*_):
+        return [{"host": "192.168.1.1"}]
+
+    monkeypatch.setattr(ThreadedResolver, "resolve", answer)
+    with pytest.raises(UnavailableError):
+        await CheckingResolver(AddressRule()).resolve("pictures.example")
 
 
 def test_a_name_is_judged_by_every_number_that_it_stands_for():

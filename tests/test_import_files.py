@@ -74,6 +74,36 @@ async def test_what_the_folder_holds_and_says_is_kept(importer, tmp_path):
     assert (importer.into / "cards-before-1.csv").read_text() == own
 
 
+async def test_sets_that_are_numbered_alike_stay_different_cards_each_with_its_own_sheet(importer, tmp_path):
+    files = {
+        f"{name}/{file}": content
+        for name in ("Ant", "Bee")
+        for file, content in (("001.jpg", jpeg(name)), ("cards.csv", f"file,name\n1,{name}"))
+    }
+    await importer.file(write(tmp_path / "in", files))
+    await importer.file(write(tmp_path / "more", {"001.jpg": jpeg("c"), "Cube - Sheet1.csv": "file,name\n001,Cod"}))
+    assert (importer.names(), len({one.card for one in importer.printings()})) == (["Ant", "Bee", "Cod"], 3)
+
+
+async def test_an_emptied_cell_takes_the_sources_and_a_prepared_row_waits_for_its_picture(importer, tmp_path):
+    write(importer.into, {"a.jpg": jpeg("a"), "cards.csv": "file,name\na.jpg,\nb,Bee"})
+    await importer.file(
+        write(tmp_path / "in", {"a.jpg": jpeg("a"), "b.jpg": jpeg("b"), "cards.csv": "file,name\na,Ant"})
+    )
+    assert importer.names() == ["Ant", "Bee"]
+
+
+def test_a_file_that_arrives_meanwhile_is_not_overwritten(tmp_path):
+    def add():
+        with adding_to(tmp_path) as addition:
+            addition.add(Row("a.jpg"), jpeg("theirs"))
+            write(tmp_path, {"a.jpg": jpeg("mine")})
+
+    with pytest.raises(InputError, match="taken its name"):
+        add()
+    assert snapshot(tmp_path) == {"a.jpg": jpeg("mine")}
+
+
 def test_a_disk_that_fails_half_way_leaves_the_folder_as_it_was(tmp_path):
     before = snapshot(
         write(tmp_path, {"a.jpg": jpeg("a"), "cards.csv": "file,name\na,Ant", "taken": "a file, not a folder"})
@@ -125,7 +155,7 @@ ENTITIES = '<!DOCTYPE a [<!ENTITY b "bb"><!ENTITY c "&b;&b;">]><cockatrice_cardd
         pytest.param("a.json", '{"ObjectStates": [' * 50_000, "not a Tabletop", id="deep"),
         ("a.jsonl.gz", b"\x1f\x8b\x08cut", "damaged"),
         ("a.txt", "4 Forest", "add --deck"),
-        ("a.png", "", "No card could be imported"),
+        ("a.png", "", "not a picture"),
     ],
 )
 async def test_a_file_that_gives_no_cards_says_why(importer, tmp_path, name, content, cause):
@@ -200,6 +230,10 @@ async def test_a_bare_sprite_sheet_without_its_blank_cells_and_its_hidden_card(i
     sheet = write(tmp_path, {"bugs.png": sprite_sheet(["a", "b", "c", "d", None, "?"])}) / "bugs.png"
     with pytest.raises(InputError, match="shows 5 cards, but there are 2 names"):
         await importer.file(sheet, grid="3x2", names=["Ant", "Bee"])
+    with pytest.raises(InputError, match="no card's shape"):
+        await importer.file(sheet, grid="3x1")
+    await importer.file(sheet, grid="3x2")
+    (importer.into / "bugs" / "bugs 6.jpg").unlink()
     await importer.file(sheet, grid="3 X 2", names=["Ant", "Bee", "Cod", "Doe"])
     assert [shows(importer.one(name), name[0].lower()) for name in importer.names()] == [True] * 4
 

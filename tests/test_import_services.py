@@ -141,6 +141,12 @@ async def test_a_pokemon_list_brings_the_reprints_of_its_cards_but_not_their_nam
     assert outcome.unread == []
 
 
+async def test_a_wrong_number_is_reported_and_does_not_bring_the_other_card(importer):
+    outcome = await importer.service(await importer.start(Tcgdex()), "2 Sparkit ONE 50")
+    assert set(importer.names()) == {"Sparkit"}
+    assert ["not that set and number" in line for line in outcome.unread] == [True]
+
+
 @pytest.mark.parametrize("code", ["one", "sv1"])
 async def test_a_pokemon_set_by_its_code_or_its_id(importer, code):
     assert (await importer.service(await importer.start(Tcgdex()), sets=[code])).added == 4

@@ -74,6 +74,16 @@ async def test_a_taught_card_is_named_at_once_can_be_corrected_and_is_known_afte
     assert sorted(cards.iterdir()) == before
 
 
+async def test_a_lesson_is_corrected_after_a_restart_but_not_lost_to_a_copy_of_its_name(start):
+    for name in ("Mistake", "Token"):
+        show = await start()
+        cards = await show.once([*KNOWN, "Mistake"] if name == "Token" else KNOWN)
+        await show.act("teach", instance=(cards.get(None) or cards["Mistake"])["instance"], name=name)
+    await show.act("teach", instance=cards["Fire Astro"]["instance"], name="Token")
+    names = [printing.name for printing in show.live.table.gallery.printings.values()]
+    assert (names.count("Mistake"), names.count("Token")) == (0, 2)
+
+
 async def test_new_art_is_the_known_card_and_viewers_see_its_scan(start):
     show = await start()
     instance = (await show.once(KNOWN))[None]["instance"]
@@ -91,10 +101,13 @@ async def test_new_art_is_the_known_card_and_viewers_see_its_scan(start):
 async def test_a_picture_or_a_name_that_changes_in_the_folder_reaches_the_table(start, cards, caplog):
     show = await start()
     await show.once(KNOWN)
-    shutil.copy(CARDS / "sprinting-oreol.webp", cards)
+    whole = (CARDS / "sprinting-oreol.webp").read_bytes()
+    (cards / "sprinting-oreol.webp").write_bytes(whole[:999])
+    await asyncio.to_thread(eventually, lambda: "Skipped a card" in caplog.text)
+    (cards / "sprinting-oreol.webp").write_bytes(whole)
     await show.once([*KNOWN, "Sprinting Oreol"])
     (cards / "cards.csv").write_text("file,name,name_fr\nfire-astro,Ember,Braise\n")
-    await show.once(["Ember", "bongar-the-recruiter", "sprinting-oreol"])
+    assert (await show.once(["Ember", "bongar-the-recruiter", "sprinting-oreol"]))["Ember"]["card"] == "fire-astro"
     show.live.act(lambda table: setattr(table, "language", "fr"))
     await show.once(["Braise", "bongar-the-recruiter", "sprinting-oreol"])
     assert "recogniser failed" not in caplog.text
@@ -117,8 +130,12 @@ async def test_a_pasted_list_is_checked_and_stays_out_of_the_public_view(start):
 async def test_a_bad_action_names_its_cause_and_changes_nothing(start, cards):
     show = await start()
     await show.once(KNOWN)
+    back = await asyncio.to_thread(
+        eventually, lambda: [card for card in show.live.table.view().cards if not card.face_up]
+    )
     for name, body, status, cause in [
         ("teach", {"instance": 99, "name": "A"}, 409, "instance 99"),
+        ("teach", {"instance": back[0].instance, "name": "A"}, 409, "face down"),
         ("teach", {"instance": 1}, 400, "`name`"),
         ("teach", {"instance": "1", "name": "A"}, 400, "instance"),
         ("teach", {"instance": 1, "card": "nope"}, 400, "`card`"),

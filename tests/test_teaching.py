@@ -75,6 +75,22 @@ def test_without_names_cards_are_numbered_and_those_in_the_folder_are_not_taught
     ]
 
 
+def test_teaching_again_with_names_names_the_numbered_cards(tablecast, spread):
+    (tablecast.folder / "names.txt").write_text("A\nB\nC\nD\n")
+    for more in ([], ["--names", "names.txt"]):
+        tablecast.json("cards", "teach", spread, "--into", "game", *more)
+    assert [one.name for one in read_card_folder(tablecast.folder / "game")] == ["A", "B", "C", "D"]
+
+
+def test_photos_that_are_learnt_on_several_threads_lose_no_output(tablecast, photo):
+    (tablecast.folder / "photos").mkdir()
+    for stem in ("fire-astro", "sprinting-oreol", "monkey-slap", "bomber-osvak"):
+        size, corners = PHOTOS["upright"]
+        save_picture(laid_out(size, (stem, corners)), tablecast.folder / "photos" / f"{stem}.jpg")
+    [result] = tablecast.json("scan", photo, "--cards", "photos")
+    assert {card["name"] for card in result["cards"]} == {"fire-astro", "sprinting-oreol", None}
+
+
 def test_a_list_of_the_wrong_length_names_nothing(tablecast, spread):
     (tablecast.folder / "names.txt").write_text("A\nB\nC\n")
     done = tablecast.run("cards", "teach", spread, "--into", "game", "--names", "names.txt")

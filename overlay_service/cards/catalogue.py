@@ -16,7 +16,8 @@ _ENERGY = re.compile(r"(?:basic\s+)?(\{\w\}|\w+)\s+energy(?:\s+energy)?")
 _ENERGY_SYMBOLS = {"g": "grass", "r": "fire", "w": "water", "l": "lightning", "p": "psychic", "f": "fighting"}
 _ENERGY_SYMBOLS |= {"d": "darkness", "m": "metal", "y": "fairy"}
 _HALVES = re.compile(r"\s*/+\s*")
-_LIKE_ENOUGH = 72  # Of 100.
+_LIKE_ENOUGH, _NEARLY_THE_SAME = 72, 88  # Of 100.
+_SHORTEST_PART = 4
 
 
 def spoken(name: str) -> str:
@@ -85,13 +86,24 @@ class Catalogue:
         is_one_card = len({one.card for one in found}) == 1 or len({one.text for one in found} - {""}) <= 1
         return found[0] if is_one_card else None
 
-    def suggest(self, name: str) -> str | None:
-        if spoken(name).isdecimal():
+    def suggest(self, name: str, closely: bool = False) -> str | None:
+        if (typed := spoken(name)).isdecimal():
             return None
-        best = process.extractOne(spoken(name), self._named.keys(), scorer=fuzz.ratio, score_cutoff=_LIKE_ENOUGH)
-        if not best and len(start := spoken(name)) > 3:  # "Yorion", for "Yorion, Sky Nomad".
-            return next((found[0].name for known, found in self._named.items() if known.startswith(start)), None)
-        return self._named[best[0]][0].name if best else None
+        least = _NEARLY_THE_SAME if closely else _LIKE_ENOUGH
+        if best := process.extractOne(typed, self._named.keys(), scorer=fuzz.ratio, score_cutoff=least):
+            return self._named[best[0]][0].name
+        if closely or len(typed) < _SHORTEST_PART:
+            return None
+        wholes = [known for known in self._named if typed in known]  # "Yorion", for "Yorion, Sky Nomad".
+        return self._named[min(wholes, key=len)][0].name if wholes else None
+
+    def add(self, printing: Printing) -> None:
+        self._printings.append(printing)
+        self._named[spoken(printing.name)].append(printing)
+
+    def prepare(self) -> None:
+        """Does now the work that the first unknown name would."""
+        self.called("")
 
     def faces_of(self, cards: set[str]) -> list[Printing]:
         faces = [printing for printing in self._printings if printing.card in cards]

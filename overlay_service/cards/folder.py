@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from overlay_service.cards.pairing import pair
 from overlay_service.cards.printing import Printing
 from overlay_service.cards.sheet import NO_DETAILS, SHEET_NAME, Row, read_sheet
 from overlay_service.errors import InputError
@@ -14,12 +15,12 @@ from overlay_service.pictures import PICTURE_SUFFIXES
 
 log = logging.getLogger(__name__)
 
-_UNREAD_SUFFIXES = frozenset({".heic", ".heif", ".pdf", ".psd", ".svg"})
+UNREAD_SUFFIXES = frozenset({".heic", ".heif", ".pdf", ".psd", ".svg"})
+_UNLISTED = Row("", details=NO_DETAILS)
 
 
-class _File(NamedTuple):
+class File(NamedTuple):
     within: str  # The path from the card folder.
-    name: str
     stem: str
     suffix: str
 
@@ -38,58 +39,54 @@ def _walk(folder: Path) -> Iterator[tuple[Path, list[str]]]:
         visited.add(real)
 
 
-def _files_in(folder: Path) -> list[_File]:
-    found: list[_File] = []
+def files_in(folder: Path) -> list[File]:
+    found: list[File] = []
     for parent, files in _walk(folder):
         within = "".join(part + os.sep for part in parent.relative_to(folder).parts)
         for name in sorted(files):
             stem, _, suffix = name.rpartition(".")
             if stem and not is_litter(name):
-                found.append(_File(within + name, name, stem, "." + suffix.lower()))
+                found.append(File(within + name, stem, "." + suffix.lower()))
     return found
-
-
-def spelling(path: str) -> str:
-    """macOS stores accents decomposed, and Windows users type backslashes and any letter case."""
-    return unicodedata.normalize("NFC", path).replace("\\", "/").removeprefix("./").casefold()
 
 
 def _readable(stem: str) -> str:
     return stem if stem.isascii() else unicodedata.normalize("NFC", os.fsencode(stem).decode(errors="replace"))
 
 
+def printing_at(file: str, row: Row | None, stem: str) -> Printing:
+    row, stem = row or _UNLISTED, _readable(stem)
+    return Printing(file, row.id or stem, row.name or stem, row.face, row.text, row.details)
+
+
 class Survey(NamedTuple):
-    rows: dict[str, Row]  # For each picture, by its path from the folder. The id and the name are always filled in.
+    pictures: list[File]
+    rows: dict[str, Row]  # By a picture's path from the folder.
     orphans: list[Row]  # Rows that have no picture.
     unread: list[str]  # Pictures in other formats.
     sheet: Path | None
 
 
 def survey_folder(folder: Path) -> Survey:
-    files = _files_in(folder)
-    sheet = next((folder / file.name for file in files if file.within.lower() == SHEET_NAME), None)
-    listed = {spelling(row.file): row for row in read_sheet(sheet)} if sheet else {}
-    rows, used, unlisted = {}, set(), Row("", details=NO_DETAILS)
-    for file in files:
-        if file.suffix in PICTURE_SUFFIXES:
-            found = (listed.get(spelling(name)) for name in (file.within, file.name, file.stem)) if listed else ()
-            row, stem = next(filter(None, found), unlisted), _readable(file.stem)
-            rows[file.within] = Row(file.within, row.name or stem, row.id or stem, row.face, row.text, row.details)
-            used.add(row.file)
-    unread = [file.within for file in files if file.suffix in _UNREAD_SUFFIXES]
-    return Survey(rows, [row for row in listed.values() if row.file not in used], unread, sheet)
+    files = files_in(folder)
+    pictures = [file for file in files if file.suffix in PICTURE_SUFFIXES]
+    sheet = next((folder / file.within for file in files if file.within.lower() == SHEET_NAME), None)
+    rows, orphans = pair([file.within for file in pictures], read_sheet(sheet) if sheet else [])
+    return Survey(pictures, rows, orphans, [file.within for file in files if file.suffix in UNREAD_SUFFIXES], sheet)
 
 
 def printings_in(folder: Path) -> list[Printing]:
-    rows, orphans, unread, sheet = survey_folder(folder)
-    if unread and not rows:
+    pictures, rows, orphans, unread, sheet = survey_folder(folder)
+    if unread and not pictures:
         raise InputError(f"{folder} has no pictures but such as {unread[0]}. Save them as JPEG, PNG or WebP.")
     if unread:
         log.warning("Skipped %d file(s) such as %s. Save them as JPEG, PNG or WebP.", len(unread), folder / unread[0])
-    if orphans and rows:
+    if orphans and pictures:
         log.warning("%s lists %d file(s) that are not in the folder, such as %s.", sheet, len(orphans), orphans[0].file)
+    if not sheet and (other := next(folder.glob("[Cc]ards*.csv"), None)):
+        log.warning("%s is not used. Rename it to cards.csv.", other)
     prefix = str(folder / "_")[:-1]
-    return [Printing(prefix + row.file, row.id, row.name, row.face, row.text, row.details) for row in rows.values()]
+    return [printing_at(prefix + file.within, rows.get(file.within), file.stem) for file in pictures]
 
 
 def read_card_folder(folder: Path) -> list[Printing]:

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 from types import MappingProxyType
 
@@ -15,7 +16,13 @@ SHEET_NAME = "cards.csv"
 MAX_SHEET_MB = 100
 NO_DETAILS: Mapping[str, str] = MappingProxyType({})
 _COLUMNS = ("file", "name", "id", "face", "text")
+_OTHER_HEADINGS = {  # Tried only if no row has both "file" and "name".
+    "file": ("filename", "file name", "image", "image file", "picture", "photo", "path"),
+    "name": ("card name", "cardname", "card"),
+    "text": ("rules text", "card text", "rules", "effect"),
+}
 _HEADER_WITHIN_ROWS = 20
+_END = "\uffff"  # Put after the last row, to show whether a quotation mark was left open.
 _FORMULA = re.compile(r"'*[=+\-@]")  # "+1: Draw a card." would be run by a spreadsheet, unless an apostrophe leads.
 
 
@@ -45,17 +52,25 @@ def _unguarded(cell: str) -> str:
 
 def _columns(header: list[str]) -> list[str]:
     """A repeated or blank heading gets a name, so that its cells survive a rewrite."""
-    return [
-        name if name and name not in header[:index] else f"{name or 'column'} {index + 1}"
-        for index, name in enumerate(header)
-    ]
+    columns: dict[str, None] = {}
+    for number, name in enumerate(header, 1):
+        columns[name if name and name not in columns else f"{name or 'column'} {number}"] = None
+    return list(columns)
 
 
-def _rows_after_header(path: Path, text: str, delimiter: str) -> list[Row] | None:
-    lines = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+def _header(line: list[str], is_strict: bool) -> list[str] | None:
+    header = _columns([_unguarded(cell.strip().lower()) for cell in line])
+    if not is_strict:
+        for column, others in _OTHER_HEADINGS.items():
+            if column not in header and (found := next((one for one in others if one in header), None)):
+                header[header.index(found)] = column
+    return header if "name" in header and ("file" in header or (not is_strict and len(header) > 1)) else None
+
+
+def _rows_after_header(path: Path, text: str, delimiter: str, is_strict: bool) -> list[Row] | None:
+    lines = csv.reader(io.StringIO(f"{text}\n{_END}", newline=""), delimiter=delimiter, skipinitialspace=True)
     for line in lines:
-        header = _columns([_unguarded(cell.strip().lower()) for cell in line])
-        if "file" in header and "name" in header:
+        if header := _header(line, is_strict):
             break
         if lines.line_num > _HEADER_WITHIN_ROWS:
             return None
@@ -63,8 +78,14 @@ def _rows_after_header(path: Path, text: str, delimiter: str) -> list[Row] | Non
         return None
     rows: dict[str, Row] = {}
     for line in lines:
+        if line and line[-1].endswith(_END):
+            line[-1] = line[-1].removesuffix(_END)
+            if "\n" in line[-1].strip():
+                raise InputError(
+                    f"{path}: the cell that begins {line[-1][:30]!r} never ends. Close its quotation mark."
+                )
         cells = {column: _unguarded(cell.strip()) for column, cell in zip(header, line, strict=False)}
-        row = Row.of(cells)
+        row = Row.of(cells if "file" in header else cells | {"file": plain(cells.get("name", ""))})
         if "\n" in row.file + cells.get("name", ""):
             raise InputError(
                 f"{path}, line {lines.line_num}: a file or name runs over lines. "
@@ -86,9 +107,9 @@ def _agree(first: Row, second: Row) -> bool:
 
 def read_sheet(path: Path) -> list[Row]:
     text = decoded(read_limited(path, MAX_SHEET_MB, "Remove the columns you do not need."), path, "CSV")
-    for delimiter in ",;\t|":
+    for is_strict, delimiter in product((True, False), ",;\t|"):
         try:
-            rows = _rows_after_header(path, text, delimiter)
+            rows = _rows_after_header(path, text, delimiter, is_strict)
         except csv.Error as error:
             raise InputError(f"{path} is not valid CSV ({error}). Save it again as CSV UTF-8.") from None
         if rows is not None:

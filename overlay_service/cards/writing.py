@@ -1,8 +1,9 @@
 """Adding to a card folder: everything, or nothing."""
 
+import errno
 import os
+import secrets
 import shutil
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -12,7 +13,8 @@ from pathlib import Path, PurePosixPath
 
 from pathvalidate import sanitize_filename
 
-from overlay_service.cards.folder import spelling, survey_folder
+from overlay_service.cards.folder import survey_folder
+from overlay_service.cards.pairing import pair, spelling
 from overlay_service.cards.sheet import MAX_SHEET_MB, SHEET_NAME, Row, read_sheet, sheet_bytes
 from overlay_service.errors import InputError
 
@@ -43,13 +45,20 @@ class Addition:
     def __init__(self, folder: Path, staging: Path) -> None:
         self.tally = Tally()
         self._folder, self.staging = folder, staging
-        self._places = {spelling(file): folder / file for file in survey_folder(folder).rows}
+        found = survey_folder(folder)
+        self._places = {spelling(file.within): folder / file.within for file in found.pictures}
+        self._orphans = {spelling(row.file) for row in found.orphans}
+        listed = ((found.rows.get(file.within, Row("")), file.stem) for file in found.pictures)
+        self._names = {row.id or stem: row.name or stem for row, stem in listed}
         self._rows: dict[str, Row] = {}
         self._staged: dict[str, Path] = {}
         self._dropped: set[str] = set()
 
     def holds(self, file: str) -> bool:
         return spelling(file) in self._places
+
+    def mentions(self, file: str) -> bool:
+        return self.holds(file) or spelling(file) in self._orphans
 
     def describe(self, row: Row) -> None:
         """For a picture that it holds."""
@@ -66,6 +75,9 @@ class Addition:
             if place.read_bytes() == picture:
                 self.describe(replace(row, file=file))
                 return file
+        # Sets that are each numbered from 001 would otherwise make one card of two.
+        if row.id == wanted.stem and not row.face and self._names.setdefault(row.id, row.name) != row.name:
+            row = replace(row, id=f"{row.id} {row.name}")
         staged = self._places[spelling(file)] = self._staged[file] = self.staging / str(len(self._staged))
         staged.write_bytes(picture)
         self._rows[spelling(file)] = replace(row, file=file)
@@ -78,14 +90,15 @@ class Addition:
     def commit(self, undo: ExitStack) -> None:
         """The sheet goes first: a row without its picture is harmless, but a picture without its row is misnamed."""
         now = survey_folder(self._folder)
-        new = dict(self._rows)
-        kept = [
-            _filled_in(replace(row, file=Path(file).as_posix()), new.pop(spelling(file), row))
-            for file, row in now.rows.items()
-            if file not in self._dropped
-        ]
-        orphans = [_filled_in(row, new.pop(spelling(row.file), row)) for row in now.orphans]
-        self._write_sheet(now.sheet or self._folder / SHEET_NAME, sheet_bytes([*kept, *orphans, *new.values()]), undo)
+        prepared, orphans = pair([str(Path(file)) for file in self._staged], now.orphans)
+        rows = []
+        for file in (
+            *(one.within for one in now.pictures if one.within not in self._dropped),
+            *map(str, map(Path, self._staged)),
+        ):
+            row = replace(now.rows.get(file) or prepared.get(file) or Row(""), file=Path(file).as_posix())
+            rows.append(_filled_in(row, self._rows.get(spelling(file), row)))
+        self._write_sheet(now.sheet or self._folder / SHEET_NAME, sheet_bytes([*rows, *orphans]), undo)
         for file, staged in self._staged.items():
             _make_folder((self._folder / file).parent, undo)
             _move(staged, self._folder / file, undo)
@@ -113,6 +126,8 @@ class Addition:
 
 
 def _move(source: Path, target: Path, undo: ExitStack) -> None:
+    if target.exists():  # It came while the import ran.
+        raise FileExistsError(errno.EEXIST, "another file has taken its name", target)
     source.rename(target)
     undo.callback(target.rename, source)
 
@@ -139,11 +154,13 @@ def adding_to(folder: Path) -> Iterator[Addition]:
             for left in folder.glob(_STAGING + "*"):
                 if left.stat().st_mtime < time.time() - _ABANDONED_S:
                     shutil.rmtree(left, ignore_errors=True)
-            with tempfile.TemporaryDirectory(prefix=_STAGING, dir=folder, ignore_cleanup_errors=True) as staging:
-                yield (addition := Addition(folder, Path(staging)))
-                with ExitStack() as undo:
-                    addition.commit(undo)
-                    undo.pop_all()
+            # Not tempfile's: on Windows, what is moved out of one of those stays closed to other accounts.
+            (staging := folder / (_STAGING + secrets.token_hex(4))).mkdir()
+            made.callback(shutil.rmtree, staging, ignore_errors=True)
+            yield (addition := Addition(folder, staging))
+            with ExitStack() as undo:
+                addition.commit(undo)
+                undo.pop_all()
     except OSError as error:
         raise InputError(
             f"Nothing was added to {folder}, because of a problem with {error.filename or 'the disk'} "

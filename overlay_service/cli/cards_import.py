@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import sys
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -97,13 +98,17 @@ def import_cards(
     sheet_names = read_names(names.expanduser()) if names else None
     job = Job(chosen, into, data_folder(data), wish, grid, sheet_names, mirror, allow_local, skip_unreachable)
     columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
-    try:
-        with Progress(*columns, console=Console(stderr=True)) as progress:
-            outcome = asyncio.run(job.run(progress))
-    except KeyboardInterrupt:
+    finished: list[Outcome] = []
+
+    async def run(progress: Progress) -> None:
+        finished.append(await job.run(progress))
+
+    with suppress(KeyboardInterrupt), Progress(*columns, console=Console(stderr=True)) as progress:
+        asyncio.run(run(progress))
+    if not finished:  # A Ctrl-C that comes while the folder is being written is too late to stop it.
         print(f"Stopped, with {into} as it was. The same command goes on from here.", file=sys.stderr)
-        raise typer.Exit(130) from None
-    _report(outcome, into, as_json)
+        raise typer.Exit(130)
+    _report(finished[0], into, as_json)
 
 
 def _report(outcome: Outcome, into: Path, as_json: bool) -> None:

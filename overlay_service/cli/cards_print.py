@@ -24,13 +24,13 @@ MAX_PROXIES = 1000
 _ENOUGH_PX = 750  # 300 dots an inch.
 
 
-def _copies(deck: Decklist, catalogue: Catalogue, source: str) -> Iterator[Printing]:
+def _copies(deck: Decklist, catalogue: Catalogue) -> Iterator[Printing]:
     """Both faces of a card that has two."""
+    unplayed = {entry.line for entry in set(deck.entries) - set(deck.played)}
+    if unread := [line for line in deck.unread if line.line not in unplayed]:
+        raise InputError(f"{deck.source}, {unread[0]} Correct the list.")
     for entry in deck.played:
-        if not (listed := entry.card and catalogue.find(entry.name, entry.set, entry.number)):
-            raise InputError(
-                f"{source}, {next(line for line in deck.unread if line.line == entry.line)} Correct the list."
-            )
+        listed = catalogue.find(entry.name, entry.set, entry.number) or catalogue.faces_of({entry.card or ""})[0]
         faces = {one.face: one for one in reversed(catalogue.faces_of({listed.card})) if one.face and listed.face}
         yield from [listed, *(one for face, one in faces.items() if face != listed.face)] * entry.count
 
@@ -55,7 +55,7 @@ def print_cards(
     printings, listed = read_card_folder(folder), deck or (None if cards else str(chosen.deck))
     if listed:
         catalogue = Catalogue(printings)
-        printings = list(islice(_copies(open_decklist(listed, catalogue), catalogue, listed[:200]), MAX_PROXIES + 1))
+        printings = list(islice(_copies(open_decklist(listed, catalogue), catalogue), MAX_PROXIES + 1))
     if len(printings) > MAX_PROXIES:
         raise InputError(f"That is over the limit of {MAX_PROXIES} cards. Choose some with --deck.")
     target = (out or Path()).expanduser()

@@ -31,6 +31,7 @@ log = logging.getLogger(__name__)
 
 _SETTLING_S = 2  # A camera takes a moment to find its focus and its exposure.
 _SHARP_PX = 100
+_SQUARE_ON = 0.84  # The shortest card over the longest.
 
 
 def _snapshot(source: str) -> Picture:
@@ -57,6 +58,8 @@ def _cards_in(name: str, picture: Picture, detector: Detector, embedders: Embedd
         log.warning(
             "%s: cards are only %.0f px long, so they will look blurred. Teach fewer, from closer.", name, length
         )
+    if len(spread.cards) > 1 and min(map(geometry.length, spread.cards)) < _SQUARE_ON * length:
+        log.warning("%s: it was taken at a slant, so check the cuts. Hold the camera straight above the cards.", name)
     return spread.cards
 
 
@@ -102,4 +105,4 @@ def teach_cards(
         f"Found {len(named)} card(s), {len(set(named))} different, and added {addition.tally.added} to {into}. {order}"
     )
     if addition.tally.added and not given_names:
-        print(f"To name them, fill in the name column of {into / 'cards.csv'}.")
+        print(f"To name them, run this again with --names, or fill in the name column of {into / 'cards.csv'}.")

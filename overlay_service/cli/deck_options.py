@@ -38,7 +38,7 @@ def check_decks(given: list[str] | None) -> None:
 
 def load_decks(given: list[str] | None, gallery: Gallery) -> list[Decklist]:
     decks = [open_decklist(one, gallery.catalogue) for one in given or ()]
-    for source, deck in zip(given or (), decks, strict=True):
+    for deck in decks:
         for line in deck.unread:
-            log.warning("%s, %s", source[:200], line)
+            log.warning("%s, %s", deck.source, line)
     return decks

@@ -36,6 +36,8 @@ class Decklist:
     entries: list[Entry] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # Titles and comments.
+    guessed: list[Unread] = field(default_factory=list)  # Those of the notes that could be a card, badly typed.
+    source: str = ""
 
     @property
     def played(self) -> list[Entry]:
@@ -50,18 +52,20 @@ class Decklist:
         ]
         return {"entries": entries, "unread": [asdict(line) for line in self.unread], "notes": self.notes}
 
-    def add_copy(self, entry: Entry) -> None:
+    def with_copies_counted(self) -> "Decklist":
         """For lists that give each copy a line."""
-        for place, earlier in enumerate(self.entries):
-            if replace(earlier, line=entry.line, count=entry.count) == entry:
-                self.entries[place] = replace(earlier, count=earlier.count + entry.count)
-                return
-        self.entries.append(entry)
+        counted: dict[tuple[str, ...], Entry] = {}
+        for entry in self.entries:
+            earlier = counted.get(key := (entry.name, entry.section, entry.set, entry.number))
+            counted[key] = replace(earlier, count=earlier.count + entry.count) if earlier else entry
+        return replace(self, entries=list(counted.values()))
 
     def resolved(self, catalogue: Catalogue) -> "Decklist":
         """Each entry with its card. One that has none stays as it was typed, and is listed as unread too."""
         entries = []
         unread = [replace(line, suggestion=catalogue.suggest(line.text)) for line in self.unread]
+        near = ((line, catalogue.suggest(line.text.strip("0123456789():- "), closely=True)) for line in self.guessed)
+        unread += [replace(line, suggestion=meant) for line, meant in near if meant]
         for entry in self.entries:
             if found := catalogue.find(entry.name, entry.set, entry.number):
                 entries.append(replace(entry, name=found.name, card=found.card))
@@ -75,7 +79,7 @@ class Decklist:
                 missed = Unread(entry.line, typed, "different cards have that name, so add its set and number")
             entries.append(replace(entry, suggestion=missed.suggestion))
             unread.append(missed)
-        return Decklist(entries, sorted(unread, key=lambda line: line.line), self.notes)
+        return replace(self, entries=entries, unread=sorted(unread, key=lambda line: line.line))
 
     def names_in(self, catalogue: Catalogue) -> frozenset[str]:
         """Of every face of its cards, whichever printing was listed."""

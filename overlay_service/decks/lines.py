@@ -10,16 +10,18 @@ from overlay_service.decks.decklist import MAYBE, SIDE, section_called
 
 IsKnown = Callable[[str], bool]
 
-_BULLET = re.compile(r"^[-*•·–]\s+")  # noqa: RUF001
 _SIDE_MARK = re.compile(r"sb:\s*", re.IGNORECASE)
 _COUNT_FIRST = re.compile(
     r"(?:x ?(\d+)|(\d+)(?: ?[x*](?= )|x(?=[^\W\d]))?|[(\[](\d+)x?[)\]])(?:(?<=x)|(?: ?[-,;:])? |[,;])(.+)", re.I
 )
 _COUNT_LAST = re.compile(r"(.+?),? (?:[x*] ?(\d+)|(\d+)x|\(x(\d+)\))", re.IGNORECASE)
+LOOSE_COUNT_LAST = re.compile(
+    r"(.+?)(?: ?: ?| - | | \()(\d{1,2})\)?"
+)  # Also the shape of a heading, and of some names.
 _PIP_CARD = re.compile(r"\d+ of (?:hearts|spades|clubs|diamonds)", re.IGNORECASE)
 _HEADING = re.compile(
-    r"[\s/#*=~\[\-!]*(?:\d+ (?=other|\w+ ?(?:$|&|and )))?"  # "// 24 Lands"
-    r"(.*?)[\s:*=~\]\-]*(?:[(\[]?\d+(?: cards?)?[)\]]?)?[\s:*=~\]\-]*",  # "Sideboard (15 cards):"
+    r"[\s/#*=~\[\-!]*(?:\d+ (?=other|cards |\w+ ?(?:$|&|and )))?"  # "// 24 Lands"
+    r"(.*?)[\s:*=~\]\-]*(?:[(\[]?\d+(?: cards?)?[)\]]?)?[\s:#*=~\]\-]*",  # "Sideboard (15 cards):"
     re.IGNORECASE,
 )
 _ENDS_LIKE_A_HEADING = re.compile(r"[^:]{1,30}?(?: ?: ?\d*| ?\(\d+\):?)")
@@ -29,13 +31,13 @@ _GROUPS = (
     "creature, land, spell, instant, sorcery, sorceries, artifact, enchantment, planeswalker, battle, other, "
     "other spell, instants and sorc, instants and sorceries, instants & sorceries, monster, trap, monster card, "
     "spell card, trap card, pokémon, trainer, energy, energies, dresseur, énergie, entrenador, energía, allenatore, "
-    "treinador, total, total card, card, total de cartes, total de cartas, karten insgesamt, carte totali"
+    "treinador, total, total card, cards total, card, total de cartes, total de cartas, karten insgesamt, carte totali"
 )
 _GROUP_NAMES = {spoken(name) + plural for name in _GROUPS.split(",") for plural in ("", "s")}
 
-_TAGS = re.compile(r"(?: \*\w{1,5}\*| \^[^^]*\^| #!?\w[^#]*| \((?:f|foil)\)| <[^<>]*>)+$", re.IGNORECASE)
+_TAGS = re.compile(r" \*\w{1,2}\*| \^[^^]*\^| #(?:!|[^\W\d]| ).*| \((?:f|foil)\)| <[^<>]*>", re.IGNORECASE)
 _CATEGORIES = re.compile(r" \[([^\[\]]*)\]$")
-_NUMBER = r"[\w\-★†]*\d[\w\-★†]*"
+_NUMBER = r"(?=[\w\-★†]{0,12}\d)[\w\-★†]{1,16}"
 _SET_AFTER = re.compile(rf"(.+?) [(\[]([a-z0-9_]{{2,6}})(?:[ :#]({_NUMBER}))?[)\]](?: #?({_NUMBER}))?", re.IGNORECASE)
 _SET_BEFORE = re.compile(rf"\[([a-z0-9_]{{0,6}})(?:[:#]({_NUMBER}))?\] (.+)", re.IGNORECASE)
 BARE_SET = re.compile(r"(.+) ((?:pr-)?[a-z0-9]{2,5}(?:-[a-z]{2})?|energy) ([a-z]{0,4}\d{1,3}[a-z]?)(?: ph)?", re.I)
@@ -68,7 +70,7 @@ class Mention:
     section: str | None = None
 
 
-def classify(number: int, text: str, is_known: IsKnown) -> Line:
+def classify(number: int, text: str, is_known: IsKnown, has_counts_last: bool = False) -> Line:
     heading = match[1] if len(text) < _LONGEST_HEADING and (match := _HEADING.fullmatch(text)) else ""
     if not any(character.isalnum() for character in text) and not is_known(text):
         return Line(number, text, Kind.BLANK)
@@ -80,7 +82,10 @@ def classify(number: int, text: str, is_known: IsKnown) -> Line:
     if comment := _COMMENT.fullmatch(text):
         return Line(number, text, Kind.COMMENT, comment[1])
     marked = _SIDE_MARK.match(text)
-    line = _card_line(Line(number, text, Kind.BARE, _BULLET.sub("", text[marked.end() if marked else 0 :])), is_known)
+    line = _card_line(Line(number, text, Kind.BARE, text[marked.end() if marked else 0 :]), is_known)
+    loose = LOOSE_COUNT_LAST.fullmatch(line.rest) if line.kind is Kind.BARE and not is_known(line.rest) else None
+    if loose and (has_counts_last or is_known(loose[1])):
+        line = replace(line, kind=Kind.COUNTED, rest=loose[1], count=loose[2])
     if line.kind is Kind.BARE and _ENDS_LIKE_A_HEADING.fullmatch(text) and not is_known(text):
         return Line(number, text, Kind.GROUP, text)
     return replace(line, section=SIDE) if marked else line
@@ -110,9 +115,11 @@ def mention(rest: str, has_bare_sets: bool, is_known: IsKnown) -> Mention:
     if is_known(rest):
         return Mention(rest)
     rest, section = _TAGS.sub("", rest), None
+    if rest.endswith(")") and (section := section_called(rest[:-1].rpartition(" (")[2])):  # "(SB)"
+        rest = rest.rpartition(" (")[0] or rest
     if categories := _CATEGORIES.search(rest):
         before = _TAGS.sub("", rest[: categories.start()])
-        section = _section_of(categories[1])
+        section = _section_of(categories[1]) or section
         if section or _SET_AFTER.fullmatch(before) or not _SET_AFTER.fullmatch(rest):
             rest = before
     if found := _SET_AFTER.fullmatch(rest):

@@ -21,14 +21,14 @@ def read_ydk(lines: list[str]) -> Decklist:
     deck, section = Decklist(), MAIN
     for number, line in enumerate(lines, 1):
         if passcode := _PASSCODE.fullmatch(line):
-            deck.add_copy(Entry(number, 1, str(int(passcode[1])), section))
+            deck.entries.append(Entry(number, 1, str(int(passcode[1])), section))
         elif heading := section_called(line.lstrip("#!")):
             section = heading
         elif line.startswith("#") or (line and not deck.entries):
             deck.notes.append(line.lstrip("# "))
         elif line:
             deck.unread.append(Unread(number, line, "it is not a passcode"))
-    return deck
+    return deck.with_copies_counted()
 
 
 def read_ydke(lines: list[str], source: object) -> Decklist:

@@ -4,14 +4,20 @@ import re
 from dataclasses import replace
 
 from overlay_service.decks.decklist import MAIN, NOT_A_COUNT, SIDE, Decklist, Entry, Unread, copies
-from overlay_service.decks.lines import BARE_SET, IsKnown, Kind, Line, classify, mention
+from overlay_service.decks.lines import BARE_SET, LOOSE_COUNT_LAST, IsKnown, Kind, Line, classify, mention
+from overlay_service.decks.pasted import as_typed
 
-LINK = re.compile(r"(?:https?://|www\.)\S+|[\w.-]+\.(?:com|gg|net|org|io)/\S*", re.IGNORECASE)
+LINK = re.compile(r"(?:https?://|www\.)\S+|\b[\w.-]{1,60}\.(?:com|gg|net|org|io)/\S*", re.IGNORECASE)
 _FULL_DECK, _LARGEST_SIDE = 60, 15
 _BRIEF = ("commander", "companion")  # A blank line ends them.
 
 
-def _without_titles(lines: list[Line], is_known: IsKnown, notes: list[str]) -> list[Line]:
+def _note(deck: Decklist, line: Line) -> None:
+    deck.notes.append(line.text)
+    deck.guessed.append(Unread(line.number, line.text, "it was taken for a title, but is much like a card"))
+
+
+def _without_titles(lines: list[Line], is_known: IsKnown, deck: Decklist) -> list[Line]:
     """What stands above the first card, as Arena's "About" and "Name" do."""
     cards = [line for line in lines if line.kind in (Kind.COUNTED, Kind.BARE)]
     counted = [line for line in cards if line.kind is Kind.COUNTED and (copies(line.count) or is_known(line.rest))]
@@ -19,8 +25,9 @@ def _without_titles(lines: list[Line], is_known: IsKnown, notes: list[str]) -> l
     if not first or (not is_known(first.rest) and 4 * len(counted) < len(cards)):
         return lines  # A list without counts, whose title cannot be told from a card.
     heading = next((line for line in lines if line.kind is Kind.SECTION and line.section != MAIN), first)
-    above = [line for line in cards if line.number < min(first.number, heading.number)]
-    notes += [line.text for line in above]
+    above = {line: None for line in cards if line.number < min(first.number, heading.number)}
+    for line in above:
+        _note(deck, line)
     return [line for line in lines if line not in above]
 
 
@@ -36,7 +43,7 @@ def _blank_line_sideboard(groups: list[list[Entry]]) -> bool:
 class _Reader:
     def __init__(self, lines: list[Line], is_known: IsKnown) -> None:
         self._is_known, self.deck = is_known, Decklist()
-        self._lines = _without_titles(lines, is_known, self.deck.notes)
+        self._lines = _without_titles(lines, is_known, self.deck)
         cards = [line for line in self._lines if line.kind in (Kind.COUNTED, Kind.BARE)]
         self._has_counts = 2 * sum(line.kind is Kind.COUNTED for line in cards) > len(cards)
         self._has_bare_sets = 2 * sum(bool(BARE_SET.fullmatch(line.rest)) for line in cards) > len(cards)
@@ -53,14 +60,13 @@ class _Reader:
         groups = [group for group in self._groups if group]
         has_side = any(entry.section == SIDE for entry in self.deck.entries)
         side = set(groups[-1]) if self._may_end_in_sideboard and not has_side and _blank_line_sideboard(groups) else ()
-        entries, self.deck.entries = self.deck.entries, []
-        for entry in entries:
-            add = self.deck.entries.append if self._has_counts else self.deck.add_copy
-            add(replace(entry, section=SIDE) if entry in side else entry)
-        return self.deck
+        self.deck.entries = [replace(entry, section=SIDE) if entry in side else entry for entry in self.deck.entries]
+        return self.deck if self._has_counts else self.deck.with_copies_counted()
 
     def _divide(self, line: Line) -> None:
-        if line.rest:
+        if line.rest and line.kind is Kind.GROUP:
+            _note(self.deck, line)
+        elif line.rest:
             self.deck.notes.append(line.rest)
         if line.section:
             self._section, self._section_has_cards = line.section, False
@@ -73,7 +79,7 @@ class _Reader:
 
     def _add(self, line: Line) -> None:
         found, count = mention(line.rest, self._has_bare_sets, self._is_known), copies(line.count)
-        if LINK.fullmatch(line.rest):
+        if LINK.search(line.rest):
             self.deck.unread.append(Unread(line.number, line.text, "it is a link"))
         elif not count:
             self.deck.unread.append(Unread(line.number, line.text, NOT_A_COUNT))
@@ -92,4 +98,12 @@ class _Reader:
 
 
 def read_plain(lines: list[str], is_known: IsKnown) -> Decklist:
-    return _Reader([classify(number, text, is_known) for number, text in enumerate(lines, 1)], is_known).read()
+    typed = [(number, text) for number, line in enumerate(lines, 1) for text in as_typed(line)]
+    read = [classify(number, text, is_known) for number, text in typed]
+    unsure = [line for line in read if line.kind is Kind.BARE or (line.kind is Kind.GROUP and line.rest)]
+    counted_last = sum(
+        bool(LOOSE_COUNT_LAST.fullmatch(line.rest)) for line in unsure if not BARE_SET.fullmatch(line.rest)
+    )
+    if counted_last > 1 and 2 * counted_last > len(unsure) + sum(line.kind is Kind.COUNTED for line in read):
+        read = [classify(number, text, is_known, has_counts_last=True) for number, text in typed]
+    return _Reader(read, is_known).read()

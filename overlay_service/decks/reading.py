@@ -8,7 +8,7 @@ from overlay_service.cards.catalogue import Catalogue
 from overlay_service.decks.decklist import Decklist
 from overlay_service.decks.passcodes import YDKE, is_ydk, read_ydk, read_ydke
 from overlay_service.decks.plain import LINK, read_plain
-from overlay_service.decks.tables import read_csv, read_xml, without_cells
+from overlay_service.decks.tables import read_csv, read_xml
 from overlay_service.errors import InputError
 from overlay_service.text import decoded, plain, read_limited
 
@@ -35,20 +35,19 @@ def _parse(text: str, source: object, catalogue: Catalogue | None) -> Decklist:
         raise InputError(
             f"{source} is JSON. Export the deck as text; a Tabletop Simulator deck goes to `cards import`."
         )
-    raw = re.split(r"\r\n|[\r\n\u2028]", text)
-    lines = [plain(line.translate(_TYPOGRAPHY)) for line in raw]
+    raw = re.split(r"\r\n|[\r\n\u2028]", text.translate(_TYPOGRAPHY))
+    lines = [plain(line) for line in raw]
     if sum(map(bool, lines)) > MAX_LINES or len(lines) > 4 * MAX_LINES:
         raise InputError(f"{source} is over the limit of {MAX_LINES} lines. {TOO_LONG}")
     if YDKE.search(text):
         return read_ydke(lines, source)
     if is_ydk(lines):
         return read_ydk(lines)
-    if table := read_csv([line.replace("\u2019", "'").replace("\x00", "") for line in raw], source):
+    if table := read_csv(raw, source):
         return table
-    if long := [number for number, line in enumerate(lines, 1) if len(line) > MAX_LINE_LENGTH]:
+    if long := [number for number, line in enumerate(raw, 1) if len(line.strip()) > MAX_LINE_LENGTH]:
         raise InputError(f"{source}, line {long[0]}, is over {MAX_LINE_LENGTH} characters. Give each card a line.")
-    typed = [plain(without_cells(line.translate(_TYPOGRAPHY).strip())) for line in raw]
-    return read_plain(typed, lambda name: bool(catalogue and name and catalogue.called(name)))
+    return read_plain(raw, lambda name: bool(catalogue and name and catalogue.called(name)))
 
 
 def read_decklist(text: str, source: object = "The list", catalogue: Catalogue | None = None) -> Decklist:
@@ -57,7 +56,8 @@ def read_decklist(text: str, source: object = "The list", catalogue: Catalogue |
     deck = _parse(_FENCE.sub("", unicodedata.normalize("NFC", text).lstrip("\ufeff")), source, catalogue)
     if len(deck.entries) + len(deck.unread) > MAX_LINES:
         raise InputError(f"{source} is over the limit of {MAX_LINES} lines. {TOO_LONG}")
-    if any(LINK.fullmatch(line.text) for line in deck.unread) and len(deck.entries) <= 1:
+    deck.source = str(source)
+    if any(LINK.search(line.text) for line in deck.unread) and len(deck.entries) <= 1:
         raise InputError(f"{source} is a link. {_EXPORT}")
     if not deck.entries:
         first = f" Its {deck.unread[0]}" if deck.unread else ""

@@ -18,6 +18,7 @@ _HEADINGS = {
     "number": ("collectornumber", "collector#", "cardnumber", "number", "no"),
 }
 _HEADER_WITHIN_ROWS = 20
+_COUNT_IN = "count in "
 _YES = ("yes", "true", "y", "x", "1")
 
 
@@ -62,11 +63,16 @@ def _columns(header: list[str]) -> dict[str, int]:
     columns = {field: places[0] for field, places in found.items() if places}
     if "count" not in columns and "set" not in columns and "number" in headings:
         columns["count"] = columns.pop("number")
+    boards = {section: place for place, cell in enumerate(header) if (section := section_called(cell))}
+    if {MAIN, SIDE} <= set(boards) and "count" not in columns:  # A column of counts for each section.
+        return columns | {_COUNT_IN + section: place for section, place in boards.items()}
     return columns
 
 
 def _read_rows(deck: Decklist, rows: Iterator[tuple[int, list[str]]], header: list[str], delimiter: str) -> Decklist:
     columns, section = _columns(header), MAIN
+    boards = [field for field in columns if field.startswith(_COUNT_IN)]
+    beside = [place for place, cell in enumerate(header) if cell == header[columns["name"]] and place > columns["name"]]
     for line, row in rows:
         cell = {field: row[place] if place < len(row) else "" for field, place in columns.items()}.get
         filled = [one for one in row if one]
@@ -79,7 +85,13 @@ def _read_rows(deck: Decklist, rows: Iterator[tuple[int, list[str]]], header: li
             deck.notes.append(" ".join(filled))
         elif row != header:
             own = SIDE if cell("is_side", "").lower() in _YES else section_called(cell("section", "")) or section
-            _add(deck, line, cell("count", ""), cell("name", ""), own, cell("set", ""), cell("number", ""))
+            counts = {field.removeprefix(_COUNT_IN): count for field in boards if (count := cell(field, "")).strip("0")}
+            for where, count in (counts or {own: "0" if boards else cell("count", "")}).items():
+                _add(deck, line, count, cell("name", ""), where, cell("set", ""), cell("number", ""))
+            others = (plain(row[place]) for place in beside if place < len(row) and row[place])
+            deck.unread += [
+                Unread(line, name, "it is in a second column of cards, so move it below") for name in others
+            ]
     return deck
 
 
@@ -97,14 +109,3 @@ def read_csv(lines: list[str], source: object) -> Decklist | None:
         except csv.Error as error:
             raise InputError(f"{source} cannot be read as rows ({error}). Export the deck as text.") from None
     return None
-
-
-def without_cells(line: str) -> str:
-    """A row of a sheet that has no header, such as `4,"Yorion, Sky Nomad"`, as it would be typed."""
-    for delimiter in "\t;,":
-        row = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter), []) if cell.strip()]
-        if len(row) == 2 and (counts := [cell for cell in row if copies(cell)]):
-            return f"{copies(counts[0])} {row[1] if counts[0] == row[0] else row[0]}"
-        if len(row) == 1 and line.startswith('"') and line.rstrip(delimiter + " ").endswith('"') and '"' not in row[0]:
-            return row[0]
-    return line.strip(",;\t ")

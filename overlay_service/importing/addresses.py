@@ -14,7 +14,8 @@ from overlay_service.errors import InputError
 
 _NUMERIC = re.compile(r"(?:0x[0-9a-f]*|\d+)(?:\.(?:0x[0-9a-f]*|\d+))*")
 _LOCAL_ENDINGS = (".localhost", ".local", ".internal", ".lan", ".home.arpa")
-_CARRY_IPV4 = [ipaddress.ip_network(prefix) for prefix in ("::/96", "::ffff:0:0/96", "64:ff9b::/96")]
+_CARRY_IPV4 = [ipaddress.ip_network(prefix) for prefix in ("::/96", "::ffff:0:0/96", "::ffff:0:0:0/96", "64:ff9b::/96")]
+_LOCAL_TRANSLATION = ipaddress.ip_network("64:ff9b:1::/48")
 
 
 class UnavailableError(InputError):
@@ -24,6 +25,8 @@ class UnavailableError(InputError):
 def _is_public(number: str) -> bool:
     address = ipaddress.ip_address(number.partition("%")[0])
     if isinstance(address, ipaddress.IPv6Address):
+        if address in _LOCAL_TRANSLATION:
+            return False
         carried = ipaddress.IPv4Address(int(address) & 0xFFFFFFFF)
         address = carried if any(address in prefix for prefix in _CARRY_IPV4) else address.sixtofour or address
     return address.is_global and not address.is_multicast and not getattr(address, "is_site_local", False)
@@ -48,7 +51,7 @@ class AddressRule:
     def checked(self, address: str) -> URL:
         try:
             url = URL(address)
-            host = (url.raw_host or "").rstrip(".")
+            host = (url.raw_host or "").rstrip(".") if url.host and url.host.encode("idna") else ""
         except ValueError:
             url, host = URL(), ""
         if url.scheme not in ("http", "https") or not host:

@@ -50,13 +50,15 @@ def _details(card: Element) -> dict[str, str]:
 def _offers(card: Element, fronts: dict[str, str], backs: set[str], pictures: dict[str, Path]) -> Iterator[Offer]:
     name = plain(card.findtext("name") or "")
     identity, face = fronts.get(name, name), "back" if name in fronts else "front" * (name in backs)
+    # Tokens that share a name are told apart by spaces after it.
+    identity += f" ({spaces})" if (spaces := len(raw := card.findtext("name") or "") - len(raw.rstrip(" "))) else ""
+    details, text = _details(card), card.findtext("text") or ""
     local = pictures.get(spoken(_NOT_IN_FILE_NAMES.sub("", name)))
     releases = card.findall("set") or [Element("set")]
     for release in releases[:1] if local else releases:
         code, number = plain(release.text or ""), release.get("num", "")
         file = file_name(code, f"{number} {name}", suffix=local.suffix.lower() if local else ".jpg")
-        details = _details(card) | {"set": code, "number": number}
-        printing = printing_of(file, identity, name, face, card.findtext("text") or "", **details)
+        printing = printing_of(file, identity, name, face, text, **details | {"set": code, "number": number})
         yield Offer(printing, local or _address(release, face == "back"))
 
 

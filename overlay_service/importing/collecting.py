@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
 
+import numpy as np
 from PIL import Image
 
 from overlay_service.cards.writing import Addition
@@ -14,7 +15,7 @@ from overlay_service.errors import InputError
 from overlay_service.geometry import Grid
 from overlay_service.importing.addresses import UnavailableError
 from overlay_service.importing.offer import MAX_PICTURES, Offer
-from overlay_service.importing.sprites import are_alike, cut_cell, thumbnail
+from overlay_service.importing.sprites import cut_cell, is_unique, thumbnail
 from overlay_service.importing.web import Order, UnreachableError, Web
 from overlay_service.parallel import CORES, in_parallel
 from overlay_service.pictures import open_picture, to_jpeg, to_picture
@@ -95,11 +96,11 @@ def _prepared(by_file: dict[Path, list[Offer]], web: Web, skipped: list[str]) ->
         except InputError as error:
             return error
 
-    show, backs, seen = web.show("Adding pictures"), [], []
+    show, files, backs, seen = web.show("Adding pictures"), list(by_file), [], []
     has_sheets = any(offers[0].cell for offers in by_file.values())  # One can take hundreds of megabytes.
     for done, made in enumerate(in_parallel(attempt, by_file, 1 if has_sheets else CORES), 1):
         if isinstance(made, InputError):
-            skipped.append(str(made))
+            skipped.append(f"{by_file[files[done - 1]][0].printing.name}: {made}")
         else:
             backs += [one for one in made if one.offer.only_if_unique]
             seen += [one.thumbnail for one in made if one.thumbnail is not None]
@@ -107,23 +108,27 @@ def _prepared(by_file: dict[Path, list[Offer]], web: Web, skipped: list[str]) ->
         show(done, len(by_file))
     # Naming a back that several cards share would put a face-down card on air, and most likely the wrong one.
     if len(backs) > 1:
-        yield from (one for one in backs if one.thumbnail is not None and are_alike(seen, one.thumbnail) == 1)
+        thumbnails = np.array(seen)
+        yield from (one for one in backs if one.thumbnail is not None and is_unique(one.thumbnail, thumbnails))
 
 
-async def collect(offers: list[Offer], addition: Addition, web: Web, skips_unreachable: bool) -> Collected:
+async def collect(
+    offers: list[Offer], addition: Addition, web: Web, skips_unreachable: bool, from_service: bool
+) -> Collected:
+    """A service's file names stand for one picture for ever, so those that the folder has are not fetched."""
     if len(offers) > MAX_PICTURES:
         raise InputError(f"That is {len(offers)} pictures, and the limit is {MAX_PICTURES}. Import fewer sets.")
     collected, wanted = Collected(), []
     sources = Counter(offer.printing.file for offer in offers)
     for offer in offers:
         file = offer.printing.file
-        if isinstance(offer.source, str) and not offer.cell and sources[file] == 1 and addition.holds(file):
+        if from_service and sources[file] == 1 and addition.holds(file):
             addition.describe(offer.printing.as_row(file))
             collected.offers.append(offer)
         elif offer.source:
             wanted.append(offer)
         else:
-            collected.skipped.append(f"{offer.printing.name}: the source has no picture of it.")
+            collected.skipped.append(f"{offer.printing.name}: {offer.problem}")
     files, by_file = await _download(web, wanted, skips_unreachable), defaultdict(list)
     for offer in wanted:
         if isinstance(found := files[offer.source or ""], Path):

@@ -62,7 +62,9 @@ class Job:
         with adding_to(self.into) as addition, tempfile.TemporaryDirectory(dir=addition.staging) as scratch:
             async with open_web(self.data_dir, rule, progress, self.tries) as web:
                 offers = await self._offers(web, mirror, Path(scratch))
-                collected = await collect(offers, addition, web, self.skips_unreachable)
+                collected = await collect(
+                    offers, addition, web, self.skips_unreachable, isinstance(self.source, Service)
+                )
             skipped = [reason.replace(scratch, str(self.source)) for reason in collected.skipped]
             if not collected.offers:
                 reason = skipped[0] if skipped else "The source has no such cards. Check the game and the spelling."
@@ -70,11 +72,11 @@ class Job:
         printings = [offer.printing for offer in collected.offers]
         catalogue = Catalogue(printings if self.wish.decks else ())
         unread = [
-            f"List {number}, {line}"
-            for number, deck in enumerate(self.wish.decks, 1)
+            f"{deck.source}, {line}"
+            for deck in self.wish.decks
             for line in replace(deck, entries=deck.played).resolved(catalogue).unread
         ]
-        cards, tally = len({printing.card for printing in printings}), addition.tally
+        cards, tally = len({printing.card or printing.file for printing in printings}), addition.tally
         return Outcome(cards, tally.added, tally.present, collected.cropped, skipped, unread)
 
     async def _offers(self, web: Web, mirror: URL | None, scratch: Path) -> list[Offer]:

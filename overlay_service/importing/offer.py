@@ -10,8 +10,10 @@ from overlay_service.cards.printing import Printing
 from overlay_service.cards.sheet import Row
 from overlay_service.decks.decklist import Decklist, Entry
 from overlay_service.importing.manners import Manners
+from overlay_service.text import MAX_NAME_LENGTH
 
 MAX_PICTURES = 200_000
+_LONGEST_CELL = 30_000  # A spreadsheet takes no more.
 
 Item = TypeVar("Item")
 
@@ -47,12 +49,15 @@ class Offer:
     manners: Manners | None = None
     cell: Cell | None = None
     only_if_unique: bool = False  # A back that others share is no face.
+    problem: str = "the source has no picture of it."  # If it has no source.
 
 
 def printing_of(file: str, card: str, name: str, face: str = "", text: str = "", /, **details: object) -> Printing:
-    cells = {column: str(cell).strip() for column, cell in details.items() if cell is not None}
-    row = Row.of(cells | {"name": name})
-    return Printing(file, card, row.name, face, text.replace("\r\n", "\n").strip(), row.details)
+    cells = {column: str(cell).strip()[:_LONGEST_CELL] for column, cell in details.items() if cell is not None}
+    row = Row.of(cells | {"name": name[:MAX_NAME_LENGTH]})
+    return Printing(
+        file, card[:_LONGEST_CELL], row.name, face, text.replace("\r\n", "\n").strip()[:_LONGEST_CELL], row.details
+    )
 
 
 def batches(items: Sequence[Item], size: int) -> list[list[Item]]:

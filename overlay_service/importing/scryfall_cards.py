@@ -74,7 +74,6 @@ class Card(Face, kw_only=True):
 class Page(msgspec.Struct):
     data: list[Card]
     has_more: bool = False
-    next_page: str | None = None
     total_cards: int | None = None
 
 

@@ -3,14 +3,16 @@
 import hashlib
 import re
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 import msgspec
 
 from overlay_service.cards.writing import file_name
 from overlay_service.errors import InputError
 from overlay_service.importing.offer import Cell, Offer, printing_of
-from overlay_service.text import plain
+from overlay_service.text import decoded, plain, read_limited
 
+MAX_JSON_MB = 200
 _STYLE = re.compile(r"\[(?:/?(?:b|i|u|s|sub|sup)|-|[0-9a-f]{6,8})\]", re.IGNORECASE)
 _MARKS = re.compile(r"^(?:\{[\w-]*\})*([^{]*).*", re.DOTALL)  # "{verifycache}", and an address for each language.
 _OLD_CLOUD = re.compile(r"^https?://cloud-\d\.steamusercontent\.com")  # Retired; the same paths work on the new host.
@@ -72,9 +74,13 @@ def _offers_within(thing: _Thing, sheets: Mapping[str, _Sheet], deck: str) -> It
         yield from _offers_within(other, sheets, _title(thing) if thing.deck_ids else deck)
 
 
-def offers(text: str, source: object) -> list[Offer]:
+def json_text(path: Path) -> str:
+    return decoded(read_limited(path, MAX_JSON_MB, "Save the deck by itself."), path, "JSON")
+
+
+def offers(source: Path) -> list[Offer]:
     try:
-        found = list(_offers_within(msgspec.json.decode(text, type=_Thing), {}, ""))
+        found = list(_offers_within(msgspec.json.decode(json_text(source), type=_Thing), {}, ""))
     except (msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"{source} is not a Tabletop Simulator save ({error}). Save the deck there again.") from None
     if not found:

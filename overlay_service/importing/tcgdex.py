@@ -50,14 +50,15 @@ class _Tcgdex:
         number = collector_number(entry.number)
         listed = [one for found in sets for one in found.cards if collector_number(str(one.local_id)) == number]
         card = await self.card(listed[0].id) if listed else None
-        name = card.title if card else entry.name
-        briefs = [
-            one
-            for one in await self.listed("cards", {"name": name})
-            if spoken(one.name.partition(" (")[0]) == spoken(name)
-        ]
-        others = [found for brief in briefs if (found := await self.card(brief.id))]
-        return [card, *(other for other in others if other.identity == card.identity)] if card else others
+        if card and spoken(card.title) == spoken(entry.name):
+            return [card, *(other for other in await self.called(card.title) if other.identity == card.identity)]
+        # Either the number is wrong, or the name is in another language.
+        return await self.called(entry.name) or ([card] if card else [])
+
+    async def called(self, name: str) -> list[Card]:
+        briefs = await self.listed("cards", {"name": name})
+        keys = [brief.id for brief in briefs if spoken(brief.name.partition(" (")[0]) == spoken(name)]
+        return [card for key in keys if (card := await self.card(key))]
 
 
 async def offers(web: Web, address: URL, wish: Wish) -> list[Offer]:

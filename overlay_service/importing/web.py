@@ -5,8 +5,9 @@ import hashlib
 import logging
 import math
 import time
+from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
@@ -27,6 +28,7 @@ log = logging.getLogger(__name__)
 
 DAY_S = 86_400
 _AT_ONCE = 8
+_DOWN_AFTER = 3  # Addresses in a row, each of which has had all its attempts.
 _MOST_REDIRECTS = 5
 _LONGEST_WAIT_S = 120
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -64,6 +66,7 @@ class Web:
         self._session, self._cache, self._rule, self._progress, self._tries = session, cache, rule, progress, tries
         self._turnstiles: dict[tuple[Manners, str], Turnstile] = {}
         self._down: dict[str | None, str] = {}
+        self._failures = Counter[str | None]()
         self._fetching: dict[Path, asyncio.Lock] = {}
 
     async def json(self, address: URL, shape: type[Made], *, body: object = None, **options: Any) -> Made | None:
@@ -129,7 +132,10 @@ class Web:
                     url, order, partial, lambda done, total: show(done // 10**6, total and total // 10**6)
                 )
                 partial.file.replace(kept)
+                self._failures[url.host] = 0
                 return partial.discard()
+            except UnreachableError as ban:
+                self._down[url.host] = str(ban)
             except (SetbackError, aiohttp.ClientError, TimeoutError) as error:
                 if had and partial.resuming_headers() not in (had, {}):  # It got further, so that was no failure.
                     continue
@@ -139,10 +145,11 @@ class Web:
                 why = "it did not answer in time" if isinstance(error, TimeoutError) else str(error)[:200]
                 if kept.exists():
                     log.warning("%s cannot be reached (%s), so what was fetched before is used.", url.host, why)
-                if kept.exists() or isinstance(error, aiohttp.ClientConnectorError):
-                    self._down[url.host] = why
-                raise _unreachable(url, why) from None
-        raise _unreachable(url, self._down[url.host])
+                self._failures[url.host] += 1
+                if kept.exists() or self._failures[url.host] >= _DOWN_AFTER:
+                    self._down[url.host] = _unreachable(url, why)
+                raise UnreachableError(_unreachable(url, why)) from None
+        raise UnreachableError(self._down[url.host])
 
     async def _attempt(
         self, url: URL, order: Order, partial: Partial, show: Callable[[int, int | None], object]
@@ -157,7 +164,9 @@ class Web:
             method = "POST" if body else "GET"
             async with self._session.request(method, url, data=body, headers=headers, allow_redirects=False) as reply:
                 if reply.status in _REDIRECTS and (location := reply.headers.get("Location")):
-                    url, manners = self._rule.checked(urljoin(str(url), location)), None
+                    with suppress(ValueError):
+                        location = urljoin(str(url), location)
+                    url, manners = self._rule.checked(location), None
                     continue
                 return await _keep(reply, order, partial, turnstile, show)
         raise UnavailableError(f"{order.address[:150]} redirects without end.")
@@ -193,8 +202,8 @@ async def _keep(
         raise
 
 
-def _unreachable(url: URL, why: str) -> UnreachableError:
-    return UnreachableError(
+def _unreachable(url: URL, why: str) -> str:
+    return (
         f"{url.host} cannot be reached ({why}). Check the network and run the same command again: it goes on from here."
     )
 

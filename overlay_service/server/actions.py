@@ -9,6 +9,7 @@ from aiohttp import web
 from overlay_service.cards.catalogue import Catalogue
 from overlay_service.cards.printing import Printing
 from overlay_service.decks.decklist import Decklist
+from overlay_service.decks.lines import mention
 from overlay_service.decks.reading import read_decklist
 from overlay_service.errors import InputError, NotNowError
 from overlay_service.server.keys import LIVE
@@ -25,12 +26,13 @@ class Teach(msgspec.Struct, forbid_unknown_fields=True):
     name: Name = ""
     card: Name = ""
     upside_down: bool = False
+    shows_face: bool = False
 
     def do(self, live: LiveTable) -> dict[str, Any]:
         if not (library := live.library):
             raise NotNowError("The demo keeps no cards. Teach them under `tablecast run`.")
         card = self._meant(live.table.gallery.catalogue)
-        live.act(lambda table: table.teach(self.instance, card, library, self.upside_down))
+        live.act(lambda table: table.teach(self.instance, card, library, self.upside_down, self.shows_face))
         return {"card": card.card, "name": card.name}
 
     def _meant(self, catalogue: Catalogue) -> Printing:
@@ -41,9 +43,16 @@ class Teach(msgspec.Struct, forbid_unknown_fields=True):
             return next((face for face in faces if face in catalogue.called(name)), faces[0])
         if not name:
             raise InputError("`name` is missing. Give the card's name, or the id of a known one as `card`.")
-        if not (known := catalogue.find(name)) and (several := catalogue.called(name)):
-            ids = ", ".join(sorted({printing.card for printing in several})[:20])
-            raise InputError(f"`name`: different cards are called {name!r}. Give one of these as `card`: {ids}.")
+        meant = mention(name, False, lambda name: bool(catalogue.called(name)))
+        known = catalogue.find(meant.name, meant.set, meant.number)
+        if not known and (several := catalogue.called(meant.name)):
+            told = {
+                one.card: f"{one.details.get('set', '')} {one.details.get('number', '')}".strip() for one in several
+            }
+            choices = ", ".join(
+                f"{card} ({printing})".removesuffix(" ()") for card, printing in list(told.items())[:20]
+            )
+            raise InputError(f"`name` could be more than one card. Give one of these as `card`: {choices}.")
         return known or Printing("", name, name)
 
 

@@ -7,17 +7,18 @@ from overlay_service.cards.folder import watched_paths
 from overlay_service.cards.printing import Printing
 from overlay_service.cards.taught import TaughtCards
 from overlay_service.errors import InputError
-from overlay_service.pictures import Picture, to_jpeg
+from overlay_service.pictures import Picture, read_picture, to_jpeg
+from overlay_service.vision.copies import Copies
 from overlay_service.vision.gallery import Gallery
 from overlay_service.vision.learning import Pace, load_gallery, picture_hash
 from overlay_service.vision.networks import Embedders
 
 log = logging.getLogger(__name__)
 
-Stamp = tuple[int | None, ...]
+Times = tuple[int | None, ...]
 
 
-def _stamp(paths: list[Path]) -> Stamp:
+def _times(paths: list[Path]) -> Times:
     def changed_at(path: Path) -> int | None:
         try:
             return path.stat().st_mtime_ns
@@ -32,17 +33,34 @@ class Library:
 
     def __init__(self, folder: Path, data_dir: Path) -> None:
         self._folder, self._data_dir, self._taught = folder, data_dir, TaughtCards(folder, data_dir)
-        self._last_seen: tuple[Stamp, Stamp] | None = None
+        self._last_seen: tuple[Times, Times] | None = None
+        self._lessons: dict[int, Printing] = {}
+        self._unreadable: list[Path] = []
         self._note_paths()
 
-    def teach(self, gallery: Gallery, card: Printing, picture: Picture, shown_as: str | None) -> tuple[Gallery, str]:
-        """Returns the new picture's hash too. Teaching a taught card again replaces the first lesson."""
+    def teach(
+        self, gallery: Gallery, card: Printing, picture: Picture, instance: int, shown_as: str | None
+    ) -> tuple[Gallery, str]:
+        """Returns the new picture's hash too."""
         earlier = gallery.printings.get(shown_as or "")
-        earlier = earlier if earlier and self._taught.holds(earlier) else None
-        printing = self._taught.add(card, to_jpeg(picture, quality=93), earlier)
-        self._taught_stamp = _stamp([self._taught.folder])
+        if not (
+            earlier and self._taught.holds(earlier) and self._is_corrected(gallery, earlier, card, picture, instance)
+        ):
+            earlier = None
+        printing = self._lessons[instance] = self._taught.add(card, to_jpeg(picture, quality=93), earlier)
+        self._taught_times = _times([self._taught.folder])
         image = picture_hash(printing.path)
         return gallery.with_picture(image, printing, shown_as if earlier else None), image
+
+    def _is_corrected(
+        self, gallery: Gallery, earlier: Printing, card: Printing, picture: Picture, instance: int
+    ) -> bool:
+        """The earlier lesson was of this very card. One that it was only mistaken for must stay."""
+        if instance in self._lessons and self._lessons[instance].file == earlier.file:
+            return True
+        copies = Copies(gallery.embedders)
+        copies.remember(read_picture(earlier.path))
+        return earlier.name != card.name and list(copies.originals_of(picture)) == [0]
 
     def clearest(self, gallery: Gallery, printing: Printing) -> Printing:
         """Viewers can read a scan of other art, and cannot read a crop from the camera."""
@@ -53,20 +71,24 @@ class Library:
 
     def has_changed(self) -> bool:
         """And has been left alone since it was last asked, so that a copy in progress is learnt once."""
-        before, self._last_seen = self._last_seen, (_stamp(self._paths), _stamp([self._taught.folder]))
-        return before == self._last_seen != (self._stamp, self._taught_stamp) and self._folder.is_dir()
+        before, self._last_seen = self._last_seen, (_times(self._paths), _times([self._taught.folder]))
+        return before == self._last_seen != (self._folder_times, self._taught_times) and self._folder.is_dir()
 
     def reloaded(self, embedders: Embedders, pace: Pace) -> Gallery | None:
         self._note_paths()
         try:
-            return load_gallery(self._folder, self._data_dir, embedders, pace)
+            gallery = load_gallery(self._folder, self._data_dir, embedders, pace)
         except InputError as error:
             log.warning("%s Until then, the cards stay as they were.", error)
             return None
+        if gallery.unreadable != self._unreadable:  # Perhaps still being copied: look again, and then watch them.
+            self._unreadable = gallery.unreadable
+            self.forget_loading()
+        return gallery
 
     def forget_loading(self) -> None:
-        self._stamp: Stamp = ()
+        self._folder_times: Times = ()
 
     def _note_paths(self) -> None:
-        self._paths = watched_paths(self._folder)
-        self._stamp, self._taught_stamp = _stamp(self._paths), _stamp([self._taught.folder])
+        self._paths = watched_paths(self._folder) + self._unreadable
+        self._folder_times, self._taught_times = _times(self._paths), _times([self._taught.folder])

@@ -93,15 +93,17 @@ class LiveTable:
 
     def _keep_learning(self, library: Library) -> None:
         pace = Pace(lambda new: takewhile(lambda _: not self._stopping.is_set(), new))
+        self.table.gallery.catalogue.prepare()
         while not self._stopping.wait(_FOLDER_EVERY_S):
-            before = self.table.gallery
-            # A graphics card's session may not be shared between threads.
-            if (
-                library.has_changed()
-                and (gallery := library.reloaded(Embedders(1), pace))
-                and not self._stopping.is_set()
-            ):
-                self.act(partial(self._adopt, library, before, gallery))
+            try:
+                before = self.table.gallery
+                # Networks of its own, because a graphics card's may not be shared between threads.
+                gallery = library.reloaded(Embedders(1), pace) if library.has_changed() else None
+                if gallery and not self._stopping.is_set():
+                    gallery.catalogue.prepare()
+                    self.act(partial(self._adopt, library, before, gallery))
+            except Exception:
+                log.exception("The card folder could not be read again. The cards stay as they were.")
 
     @staticmethod
     def _adopt(library: Library, before: Gallery, gallery: Gallery, table: Table) -> None:

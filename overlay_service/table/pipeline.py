@@ -75,6 +75,7 @@ class Table:
         self._matcher.use(gallery)
         for player, prior in self.priors.items():
             prior.names = self._decks[player].names_in(gallery.catalogue)
+        self._apply(self._tracker.rename(gallery.successor))
         self._tracker.read_again()
 
     def set_deck(self, player: int, deck: Decklist | None) -> None:
@@ -84,18 +85,22 @@ class Table:
         self._matcher.priors = Priors(tuple(seated.side for seated in self.state.players), priors)
         self._tracker.read_again()
 
-    def teach(self, instance: int, card: Printing, library: Library, upside_down: bool = False) -> None:
+    def teach(self, instance: int, card: Printing, library: Library, upside_down: bool, shows_face: bool) -> None:
         """Learns the card from the camera's picture of it, and names it at once."""
         if not self._seen or self.blank:
             raise NotNowError("The camera shows nothing. Check it, and try again.")
         picture, seen = self._seen
         track = self._tracker.in_full_view(instance, seen.surface)
+        if not (track.face_up or shows_face):
+            raise NotNowError("That card looks face down. If it does show its face, add `shows_face`: true.")
         # A card that lies sideways was most likely tapped clockwise.
         facing = self.state.players[self.state.cards[instance].player].side.facing_rad + math.pi * (0.25 + upside_down)
         rough = geometry.facing_like(track.anchor, geometry.rectangle(0, 0, 1, 1, facing))
         quad = seen.calibration.to_table(corners := snapped(picture, seen.calibration.to_pixels(rough))[0])
         cut = cut_out(picture, corners, aspect := geometry.width(quad) / geometry.length(quad))
-        gallery, image = library.teach(self.gallery, card, cut, track.identity.image if track.identity else None)
+        gallery, image = library.teach(
+            self.gallery, card, cut, instance, track.identity.image if track.identity else None
+        )
         self.use(gallery)
         self._apply(self._tracker.name(track, Identity(card.card, card.name, image, aspect), quad, seen.surface))
 

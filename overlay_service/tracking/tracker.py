@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 from overlay_service import geometry
@@ -78,6 +79,14 @@ class Tracker:
                 (self._t - self._patience.reread_named_s) if track.identity else -math.inf,
                 0,
             )
+
+    def rename(self, successor: Callable[[Identity], Identity]) -> list[Event]:
+        events: list[Event] = []
+        for track in self._tracks:
+            if track.identity and (now := successor(track.identity)) != track.identity:
+                track.identity = now
+                events += [] if track.lifted else [TableEvent(self._t, Change.NAMED, track.snapshot(), track.opening)]
+        return events
 
     def in_full_view(self, instance: int, surface: Surface) -> Track:
         track = next((track for track in self._lying() if track.instance == instance), None)

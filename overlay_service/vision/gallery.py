@@ -6,6 +6,7 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -51,6 +52,7 @@ class Gallery:
         self.index = index
         self.embedders = embedders
         self.failing = False  # The last picture that was needed could not be read.
+        self.unreadable: list[Path] = []  # Pictures that were left out.
         self._cache = cache
         self._images = list(printings)
         self._places = {image: place for place, image in enumerate(printings)}
@@ -72,7 +74,19 @@ class Gallery:
         place = self._places.get(image, self._places.get(replacing or image, len(listed)))
         listed[place : place + 1] = [(image, printing)]
         index = self.index.with_rows(2 * place, np.frombuffer(description.coarse, np.int8).reshape(2, -1))
-        return Gallery(dict(listed), index, self.embedders, self._cache)
+        grown = Gallery(dict(listed), index, self.embedders, self._cache)
+        if place == len(self._images):  # A large catalogue takes a second to make.
+            grown.catalogue = self.catalogue
+            grown.catalogue.add(printing)
+        return grown
+
+    def successor(self, identity: Identity) -> Identity:
+        """What a card that was named from an earlier gallery is in this one."""
+        printing, image = self.printings.get(identity.image), identity.image
+        if not printing:
+            namesakes = ((one, image) for image, one in self.printings.items() if one.name == identity.name)
+            printing, image = next(namesakes, (None, image))
+        return replace(identity, card=printing.card, name=printing.name, image=image) if printing else identity
 
     def name(self, row: int) -> str:
         return self.printings[self._images[row // 2]].name

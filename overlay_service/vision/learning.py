@@ -140,5 +140,8 @@ def load_gallery(folder: Path, data_dir: Path, embedders: Embedders, pace: Pace 
         log.warning("Skipped a card: %s", problem)
     usable = _without_second_downloads({image: printings[image] for image in printings if image in vectors}, vectors)
     packed = np.frombuffer(b"".join(vectors[image] for image in usable), np.int8).reshape(2 * len(usable), -1)
+    unreadable = [printing.path for printing, image in new.items() if image not in vectors]
     vectors.clear()
-    return Gallery(usable, Index(packed), embedders, cache)
+    gallery = Gallery(usable, Index(packed), embedders, cache)
+    gallery.unreadable = unreadable
+    return gallery

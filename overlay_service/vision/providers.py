@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import redirect_stdout
+from contextlib import nullcontext, redirect_stdout
 from dataclasses import dataclass, field
 from enum import StrEnum
 from io import StringIO
@@ -53,7 +53,8 @@ def open_session(model: bytes, threads: int, provider: Provider) -> Any:
     options.enable_mem_pattern = False  # DirectML refuses it, and it keeps a plan for every picture size ever seen.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     backends = [_BACKENDS[each] for each in dict.fromkeys((provider, Provider.CPU))]
-    with redirect_stdout(StringIO()):  # It prints its fallbacks, where they would spoil `--json`.
+    # It prints its fallbacks, where they would spoil `--json`. The CPU has none, and its sessions open on any thread.
+    with nullcontext() if provider is Provider.CPU else redirect_stdout(StringIO()):
         return onnxruntime.InferenceSession(model, options, providers=[(one.name, one.options) for one in backends])
 
 

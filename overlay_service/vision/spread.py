@@ -17,6 +17,7 @@ _WHOLE_CARD = 0.6  # Quality.
 _PLAINLY_A_BACK = 0.9
 _OTHER_SIZE = 0.25
 _BEYOND_THE_PICTURE = 0.03  # Card lengths.
+_COVERED = 0.08
 _SAME_ROW = 0.45
 
 
@@ -51,10 +52,12 @@ def find_spread(picture: Picture, detector: Detector, embedders: Embedders) -> S
     def is_whole(one: Detection, face: float) -> bool:
         outside = max(-one.quad.min(), (one.quad - picture.shape[1::-1]).max()) / size.length_px
         is_usual = abs(geometry.length(one.quad) / size.length_px - 1) < _OTHER_SIZE
+        is_clear = not any(geometry.overlap(one.quad, other.quad) > _COVERED and other.lies_on(one) for other in found)
         shows_face = one.face_down < _PLAINLY_A_BACK and (face > 0.5 or one.face_down < 0.5)
         return (
             one.quality > _WHOLE_CARD
             and one.covered < 0.5
+            and is_clear
             and outside < _BEYOND_THE_PICTURE
             and is_usual
             and shows_face
