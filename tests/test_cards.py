@@ -90,7 +90,8 @@ def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, saved):
         ("picture,title\na.png,Ant\n", "no header row"),
         ("file,name\na.png,Zoé, the Elder\n", "line 2, has more cells"),
         ("file,name\na.png,Ant\na.png,Asp\n", "line 3, describes a.png a second time"),
-        ('file,name,text\na.png,Ant,"Bites\nb.png,Bee,Stings\n', "never ends"),
+        ('file,name,text\na.png,Ant,"Bites\nb.png,Bee,Stings\n', "takes in later rows"),
+        ('file,name,text\na.png,Ant,"Bites\nb.png,Bee,"Stings\n', "takes in later rows"),
         ('file,name\na.png,"Ant\nb.png,Bee\n', "Close its quotation mark"),
     ],
 )

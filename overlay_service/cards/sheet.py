@@ -23,6 +23,7 @@ _OTHER_HEADINGS = {  # Tried only if no row has both "file" and "name".
 }
 _HEADER_WITHIN_ROWS = 20
 _END = "\uffff"  # Put after the last row, to show whether a quotation mark was left open.
+_SWALLOWED_ROW = re.compile(rf"\n[^\n]*\.(?:jpe?g|png|webp)[,;\t|]|\n[^\n]+\n+{_END}", re.IGNORECASE)
 _FORMULA = re.compile(r"'*[=+\-@]")  # "+1: Draw a card." would be run by a spreadsheet, unless an apostrophe leads.
 
 
@@ -78,12 +79,11 @@ def _rows_after_header(path: Path, text: str, delimiter: str, is_strict: bool) -
         return None
     rows: dict[str, Row] = {}
     for line in lines:
-        if line and line[-1].endswith(_END):
-            line[-1] = line[-1].removesuffix(_END)
-            if "\n" in line[-1].strip():
-                raise InputError(
-                    f"{path}: the cell that begins {line[-1][:30]!r} never ends. Close its quotation mark."
-                )
+        if run_on := next((cell for cell in line if "\n" in cell and _SWALLOWED_ROW.search(cell)), None):
+            raise InputError(
+                f"{path}: the cell that begins {run_on[:30]!r} takes in later rows. Close its quotation mark."
+            )
+        line = [cell.removesuffix(_END) for cell in line]
         cells = {column: _unguarded(cell.strip()) for column, cell in zip(header, line, strict=False)}
         row = Row.of(cells if "file" in header else cells | {"file": plain(cells.get("name", ""))})
         if "\n" in row.file + cells.get("name", ""):

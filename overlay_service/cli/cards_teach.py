@@ -58,8 +58,11 @@ def _cards_in(name: str, picture: Picture, detector: Detector, embedders: Embedd
         log.warning(
             "%s: cards are only %.0f px long, so they will look blurred. Teach fewer, from closer.", name, length
         )
-    if len(spread.cards) > 1 and min(map(geometry.length, spread.cards)) < _SQUARE_ON * length:
-        log.warning("%s: it was taken at a slant, so check the cuts. Hold the camera straight above the cards.", name)
+    widths = [geometry.width(card) for card in spread.cards]
+    if any(min(sides) < _SQUARE_ON * max(sides) for sides in (widths, list(map(geometry.length, spread.cards)))):
+        log.warning(
+            "%s: its cards differ in shape, so check the cuts. Lay them all upright, seen from straight above.", name
+        )
     return spread.cards
 
 

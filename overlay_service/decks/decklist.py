@@ -63,7 +63,10 @@ class Decklist:
     def resolved(self, catalogue: Catalogue) -> "Decklist":
         """Each entry with its card. One that has none stays as it was typed, and is listed as unread too."""
         entries = []
-        unread = [replace(line, suggestion=catalogue.suggest(line.text)) for line in self.unread]
+        unread = [
+            replace(line, suggestion=None if catalogue.called(line.text) else catalogue.suggest(line.text))
+            for line in self.unread
+        ]
         near = ((line, catalogue.suggest(line.text.strip("0123456789():- "), closely=True)) for line in self.guessed)
         unread += [replace(line, suggestion=meant) for line, meant in near if meant]
         for entry in self.entries:
