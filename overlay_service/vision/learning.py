@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 _COPY_MARK = re.compile(r"(?: ?\(\d+\)|(?: -)? [Cc]opy(?: \d+)?)+$")  # As browsers and file managers add them.
 _SAME_PICTURE = 0.9
 _MANY = 1000  # Most cards of a larger folder never come near the table, so half of the work waits until one does.
-_SAVE_EVERY = 200  # Pictures: a long first start that is stopped goes on from there.
+_SAVE_EVERY = 500  # Pictures: a long first start that is stopped goes on from there.
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,10 @@ class Pace:
 
 def picture_hash(path: bytes | Path) -> str:
     with open(path, "rb") as file:  # noqa: PTH123
-        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+        digest = hashlib.sha256()
+        while block := file.read(1 << 16):  # `file_digest` takes as long again to make its buffer.
+            digest.update(block)
+        return digest.hexdigest()[:32]
 
 
 def _by_picture(

@@ -77,18 +77,18 @@ def may_be_a_photo(image: Image.Image) -> bool:
     return not _SCAN_SHAPES[0] < _slenderness(*image.size) < _SCAN_SHAPES[1] or ExifTags.Base.Make in image.getexif()
 
 
-def card_in_photo(picture: Picture, passes_for_a_face: bool) -> Quad | None:
+def card_in_photo(picture: Picture, may_be_a_scan: bool) -> Quad | None:
     """Its corners, as fractions of the picture, from the top left as it lies. None for a picture that is all card."""
     height, width = picture.shape[:2]
     if not (found := _lone_card(picture, _detector())):
         return None
-    if passes_for_a_face and not _lies_on_a_plain_table(picture, found.quad / (width, height)):
+    if may_be_a_scan and not _lies_on_a_plain_table(picture, found.quad / (width, height)):
         return None
     quad, sharpness = snapped(picture, found.quad, is_alone=True)
     fractions, sides = upright(quad) / (width, height), (geometry.width(quad), geometry.length(quad))
     is_whole = bool(sharpness and fractions.min() > 0 and fractions.max() < 1)
     is_card_shaped = _CARD_SHAPES[0] < _slenderness(*sides) < _CARD_SHAPES[1]
-    is_a_frame = passes_for_a_face and _is_part_of_the_design(quad, width, height)
+    is_a_frame = may_be_a_scan and _is_part_of_the_design(quad, width, height)
     is_a_card = is_whole and is_card_shaped and math.prod(sides) < _MOST_OF_A_PHOTO * width * height and not is_a_frame
     return fractions if is_a_card else None
 
@@ -114,7 +114,7 @@ def cut_from_photo(path: Path) -> Image.Image | None:
     passes_for_a_face = _embedder().embed([whole_crop(image)])[0].face > A_FACE
     if passes_for_a_face and not may_be_a_photo(image):
         return None
-    if (fractions := card_in_photo(to_picture(image), passes_for_a_face)) is None:
+    if (fractions := card_in_photo(to_picture(image), passes_for_a_face or not may_be_a_photo(image))) is None:
         return None
     image = open_picture(path, enough_px=_CUT_FROM_PX)
     return Image.fromarray(cut_out(to_picture(image), (fractions * image.size).astype(np.float32))[..., ::-1])
