@@ -12,11 +12,11 @@ from overlay_service.capture.feed import Feed
 from overlay_service.capture.files import VideoFile
 from overlay_service.capture.source import Pictures
 from overlay_service.cli.common import card_folder, load_recogniser
-from overlay_service.match.state import new_match
 from overlay_service.server.app import create_app
 from overlay_service.simulate.script import Play, load_script
 from overlay_service.table.live import LiveTable
 from overlay_service.table.pipeline import Table
+from overlay_service.table.record import new_match
 from overlay_service.vision.seats import Side
 
 _EARLY_S, _LATE_S = 0.5, 3

@@ -20,12 +20,12 @@ from overlay_service import geometry
 from overlay_service.capture.files import VideoFile
 from overlay_service.capture.frame import Frame
 from overlay_service.cli.common import card_folder, load_recogniser
-from overlay_service.match.state import new_match
 from overlay_service.simulate.improvise import improvise
 from overlay_service.simulate.props import face_files
 from overlay_service.simulate.referee import Seen
 from overlay_service.simulate.script import ScriptError
 from overlay_service.table.pipeline import Table
+from overlay_service.table.record import new_match
 from overlay_service.tracking.events import TableEvent
 from overlay_service.vision.seats import Side
 

@@ -23,11 +23,11 @@ from benchmarks.latency import delays_on_the_websocket
 from benchmarks.simulated_match import follow, gather_cards
 from overlay_service.capture.files import VideoFile
 from overlay_service.cli.common import load_recogniser
-from overlay_service.match.state import new_match
 from overlay_service.pictures import read_picture
 from overlay_service.simulate.improvise import improvise
 from overlay_service.simulate.script import Script
 from overlay_service.table.pipeline import Table
+from overlay_service.table.record import new_match
 from overlay_service.vision.matcher import Matcher
 from overlay_service.vision.seats import Side
 from overlay_service.vision.still import read_still

@@ -9,11 +9,11 @@ from PIL import Image
 
 from overlay_service.capture.feed import Feed
 from overlay_service.capture.files import Still
-from overlay_service.match.state import new_match
 from overlay_service.server.app import create_app
 from overlay_service.table.library import Library
 from overlay_service.table.live import LiveTable
 from overlay_service.table.pipeline import Table
+from overlay_service.table.record import new_match
 from overlay_service.vision.learning import load_gallery
 from overlay_service.vision.priors import Prior
 from overlay_service.vision.seats import Side
@@ -29,7 +29,7 @@ class Show:
 
     async def act(self, name, /, **body):
         reply = await self.client.post(f"/api/actions/{name}", json=body)
-        return reply.status, await reply.json()
+        return reply.status, {field: value for field, value in (await reply.json()).items() if field != "saved"}
 
     async def get(self, route):
         return await (await self.client.get(route)).json()
@@ -142,11 +142,20 @@ async def test_a_bad_action_names_its_cause_and_changes_nothing(start, cards):
         ("teach", {"instance": 1, "name": "A" * 201}, 400, "name"),
         ("deck", {"player": 2, "text": "1 A"}, 400, "`player`"),
         ("deck", {"player": 0, "text": "https://example.com/decks/1"}, 400, "Export the deck"),
-        ("dance", {}, 404, "teach, deck"),
+        ("life", {"player": 0}, 400, "`change`"),
+        ("life", {"player": -1, "change": 1}, 400, "player"),
+        ("life", {"player": 0, "change": 1.5}, 400, "change"),
+        ("name_player", {"player": 0, "name": " "}, 400, "`name`"),
+        ("name_card", {"instance": 1, "name": "Monky Slap"}, 400, "Did you mean 'Monkey Slap'?"),
+        ("unname_card", {"instance": 99}, 409, "instance 99"),
+        ("withdraw", {"event": 1}, 400, "`event`"),
+        ("redo", {}, 409, "no action"),
+        ("dance", {}, 404, "Choose one of"),
     ]:
         answered, said = await show.act(name, **body)
         assert (answered, cause in said["error"]) == (status, True), said
     assert not (cards.parent / "data" / "taught").exists()
+    assert not show.live.table.match.history.undoable
 
 
 def test_a_list_helps_only_its_own_names_and_only_while_the_table_fits_it():
@@ -169,3 +178,31 @@ def test_run_takes_lists_and_a_language(tablecast, photo, cards):
     with tablecast.serving(*arguments, "FR") as service:
         assert service.get("/healthz")["decklists"] == ["ok", "none"]
         assert eventually(lambda: "Braise" in service.names())
+
+
+async def test_a_name_is_corrected_taken_off_the_air_and_brought_back(start):
+    show = await start()
+    instance = (await show.once(KNOWN))["Fire Astro"]["instance"]
+    await show.act("name_card", instance=instance, name="monkey slap")
+    card = (await show.once([KNOWN[0], "Monkey Slap"]))["Monkey Slap"]
+    assert (await show.client.get(card["image"])).status == 200
+    await show.act("unname_card", instance=instance)
+    await show.once(KNOWN[:1])
+    for action, names in (("undo", ["Monkey Slap"]), ("undo", ["Fire Astro"]), ("redo", ["Monkey Slap"])):
+        await show.act(action)
+        await show.once([KNOWN[0], *names])
+
+
+async def test_every_action_is_described_with_the_fields_that_it_checks(start):
+    show = await start()
+    api = await show.get("/api/openapi.json")
+    posts = {path.rpartition("/")[2]: one["post"] for path, one in api["paths"].items() if "post" in one}
+    assert {"life", "undo", "teach"} < set(posts)
+    for name, post in posts.items():
+        schema = api["components"]["schemas"][
+            post["requestBody"]["content"]["application/json"]["schema"]["$ref"].split("/")[-1]
+        ]
+        assert post["summary"]
+        for field in (*schema["properties"], "stranger"):
+            status, said = await show.act(name, **{field: [[]]})
+            assert (status, field in said["error"]) == (400, True)

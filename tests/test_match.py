@@ -1,31 +1,26 @@
-from functools import reduce as fold
-
 import msgspec
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from overlay_service import geometry
-from overlay_service.match.reducer import NEWS_S, PLAYS_KEPT, reduce
-from overlay_service.match.state import new_match
+from overlay_service.games.plays import NEWS_S
+from overlay_service.match.events import Author, Corrected
+from overlay_service.match.reducer import PLAYS_KEPT
 from overlay_service.match.view import public_view
-from overlay_service.tracking.events import Calibrated, Change, TableCard, TableEvent
+from overlay_service.tracking.events import Calibrated, Change
 from overlay_service.vision.calibration import Calibration
-from overlay_service.vision.seats import Side
 from overlay_service.vision.sighting import Identity
-
-START = reduce(new_match(Side.BOTTOM, Side.TOP), Calibrated(0, Calibration(1000, 600, 100)))
-
-
-def event(change, instance=1, name="Ant", t=5, y=5, turn=0, face_up=True, opening=False):
-    corners = geometry.to_corners(geometry.rectangle(5, y, 1, 0.72, turn))
-    identity = Identity(name, name, name) if name else None
-    return TableEvent(t, Change(change), TableCard(instance, corners, face_up, identity), opening)
+from tests.kit.match import calibrated_match
+from tests.kit.match import card_event as event
 
 
 def view_after(*events):
-    return public_view(fold(reduce, events, START), "match", {})
+    match = calibrated_match()
+    for one in events:
+        is_seen = not isinstance(one, Corrected)
+        match.add(one.t if is_seen else match.state.t, Author.CAMERA if is_seen else Author.OPERATOR, [one])
+    return public_view(match.state, "match", {})
 
 
 def plays(view):
@@ -50,6 +45,18 @@ def test_turning_a_card_face_up_is_a_play():
 
 def test_a_corrected_name_corrects_its_play():
     assert plays(view_after(event("placed"), event("named"), event("named", name="Asp", t=7))) == [("Asp", 0)]
+
+
+def test_a_correction_outranks_the_camera_until_the_card_leaves():
+    corrected = event("placed"), Corrected(1, Identity("Bee", "Bee", "")), event("named", name="Cod"), event("moved")
+    assert (view_after(*corrected).cards[0].name, plays(view_after(*corrected))) == ("Bee", [("Bee", 0)])
+    assert view_after(*corrected, event("removed"), event("placed")).cards[0].name == "Ant"
+    assert view_after(*corrected, event("flipped", name=None, face_up=False)).cards[0].name is None
+
+
+def test_a_name_that_is_taken_off_the_air_takes_its_play_with_it():
+    view = view_after(event("placed"), Corrected(1, None), event("named"))
+    assert b"Ant" not in msgspec.json.encode(view)
 
 
 def test_a_face_down_card_gives_nothing_away():
@@ -81,11 +88,9 @@ any_event = st.builds(
 
 
 @given(st.lists(any_event, max_size=60))
-def test_any_log_folds_purely_into_a_sound_view(events):
-    untouched = repr(START)
+def test_any_log_folds_into_a_sound_view(events):
     view = view_after(*events)
-    assert (view, repr(START)) == (view_after(*events), untouched)
-    assert view.revision == START.revision + len(events)
+    assert view.revision >= view_after().revision + len(events)
     last = {event.card.instance: event.change for event in events}
     lying = {instance for instance, change in last.items() if change not in (Change.REMOVED, Change.LIFTED)}
     assert sorted(card.instance for card in view.cards) == sorted(lying)

@@ -7,10 +7,10 @@ import pytest
 from PIL import Image
 
 from overlay_service.capture.feed import Feed
-from overlay_service.match.state import new_match
 from overlay_service.server.app import create_app
 from overlay_service.table.live import LiveTable
 from overlay_service.table.pipeline import Table
+from overlay_service.table.record import new_match
 from overlay_service.vision.seats import Side
 from tests.kit.command import PATIENCE_S
 from tests.kit.sources import Held

@@ -99,6 +99,12 @@ def read_card_folder(folder: Path) -> list[Printing]:
     return printings
 
 
+def lasting_name(folder: Path) -> str:
+    """Its whole path; but a built-in game's folder moves with each installation."""
+    folder, package = folder.resolve(), Path(__file__).resolve().parents[1]
+    return folder.relative_to(package).as_posix() if folder.is_relative_to(package) else str(folder)
+
+
 def watched_paths(folder: Path) -> list[Path]:
     """Whatever is added, removed or renamed changes the time of one of these."""
     return [folder, *(parent for parent, _ in _walk(folder)), *folder.glob("[Cc][Aa][Rr][Dd][Ss].[Cc][Ss][Vv]")]

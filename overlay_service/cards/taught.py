@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from overlay_service.cards.folder import printings_in
+from overlay_service.cards.folder import lasting_name, printings_in
 from overlay_service.cards.printing import Printing
 from overlay_service.cards.sheet import Row
 from overlay_service.cards.writing import adding_to, file_name
@@ -18,7 +18,6 @@ from overlay_service.errors import InputError
 log = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
-_PACKAGE = Path(__file__).resolve().parents[1]
 
 
 class _Label(msgspec.Struct):
@@ -28,8 +27,7 @@ class _Label(msgspec.Struct):
 
 class TaughtCards:
     def __init__(self, cards: Path, data_dir: Path) -> None:
-        cards = cards.resolve()  # A built-in game's folder moves with each installation.
-        self._cards = cards.relative_to(_PACKAGE).as_posix() if cards.is_relative_to(_PACKAGE) else str(cards)
+        self._cards = lasting_name(cards)
         self.folder = data_dir / "taught" / hashlib.sha256(os.fsencode(self._cards)).hexdigest()[:16]
         self._label = self.folder / "taught.json"
 

@@ -24,9 +24,10 @@ from overlay_service.cli.common import (
 from overlay_service.cli.deck_options import Decks, Seats, SeatsOption, check_decks, load_decks
 from overlay_service.cli.table_options import AreaOption, CardSizeOption, TableOptions, TiltOption
 from overlay_service.errors import InputError
-from overlay_service.match.state import new_match
+from overlay_service.match.events import Author
 from overlay_service.pictures import PICTURE_SUFFIXES
 from overlay_service.table.pipeline import Table
+from overlay_service.table.record import new_match
 from overlay_service.tracking.events import Change, TableEvent
 from overlay_service.vision.calibration import Calibration
 from overlay_service.vision.providers import Provider
@@ -58,7 +59,7 @@ def analyse(
     check_decks(decks)
     table = Table(*load_recogniser(folder, data, threads, provider), new_match(*seats.sides), given)
     for player, listed in enumerate(load_decks(decks, table.gallery)):
-        table.set_deck(player, listed)
+        table.list_deck(player, listed, Author.SETUP)
     for frame in itertools.chain([first], frames):
         for event in table.step(frame):
             if isinstance(event, TableEvent) and event.change not in _UNREPORTED and table.state.calibration:

@@ -13,12 +13,12 @@ from rich.progress import track
 from overlay_service.bundled import RECORDINGS
 from overlay_service.capture.frame import Frame
 from overlay_service.cli.common import AsJson, Data, ProviderOption, Threads, card_folder, load_recogniser, print_json
-from overlay_service.match.state import new_match
 from overlay_service.pictures import Picture, to_jpeg
 from overlay_service.simulate.camera import SimulatedCamera
 from overlay_service.simulate.script import load_script
 from overlay_service.simulate.truth import cards_at
 from overlay_service.table.pipeline import Table
+from overlay_service.table.record import new_match
 from overlay_service.vision.providers import Provider
 from overlay_service.vision.seats import Side
 

@@ -14,12 +14,12 @@ from overlay_service.cli.common import DEFAULT_PORT, Data, NoBrowser, Port, load
 from overlay_service.cli.serve import serve
 from overlay_service.errors import InputError
 from overlay_service.games.registry import GAMES
-from overlay_service.match.state import new_match
 from overlay_service.server.listen import listen
 from overlay_service.simulate.camera import SimulatedCamera
 from overlay_service.simulate.script import load_script
 from overlay_service.table.live import LiveTable
 from overlay_service.table.pipeline import Table
+from overlay_service.table.record import new_match
 from overlay_service.vision.seats import Side
 
 _FRAME_S = 1 / 25

@@ -10,6 +10,7 @@ import typer
 from overlay_service.capture.choose import choose_source
 from overlay_service.capture.feed import Feed
 from overlay_service.capture.files import Still, VideoFile
+from overlay_service.cards.folder import lasting_name
 from overlay_service.cli.common import (
     DEFAULT_PORT,
     Cards,
@@ -34,12 +35,15 @@ from overlay_service.cli.table_options import (
     doubt_about,
 )
 from overlay_service.errors import InputError
-from overlay_service.match.state import new_match
+from overlay_service.games.registry import find_game
+from overlay_service.journal.shelf import Shelf
+from overlay_service.match.events import Author
 from overlay_service.server.listen import listen
 from overlay_service.table.library import Library
 from overlay_service.table.live import LiveTable
 from overlay_service.table.memory import TableMemory
 from overlay_service.table.pipeline import Table
+from overlay_service.table.record import MatchRecord, seated
 from overlay_service.vision.gallery import Gallery
 from overlay_service.vision.providers import Provider
 
@@ -84,6 +88,7 @@ def run(
     language: Annotated[
         str, typer.Option(metavar="CODE", help="Show names and text in this language, such as fr.")
     ] = "",
+    new_match: Annotated[bool, typer.Option("--new-match", help="Do not resume the last match.")] = False,
     port: Port = DEFAULT_PORT,
     no_browser: NoBrowser = False,
     threads: Threads = 1,
@@ -98,16 +103,21 @@ def run(
     options, file = TableOptions.read(card_size, tilt, area), Path(source).expanduser()
     is_file = isinstance(chosen, Still | VideoFile)
     key = str(file.resolve()) if is_file else chosen.name + source.partition("?")[2]  # Never a password.
-    with listen(port) as listener:
+    shelf = Shelf(data_folder(data), find_game(game).id, lasting_name(folder).encode(errors="replace").decode())
+    with listen(port) as listener, shelf.held():
         check_decks(decks)
         library = Library(folder, data_folder(data))
         detector, gallery = load_recogniser(folder, data, threads, provider)
         feed, memory = Feed(chosen), TableMemory(data_folder(data), key, chosen.name)
         memory.set_by_hand(options.setup(feed.newest.picture, memory.by_hand))
-        table = Table(detector, gallery, new_match(*seats.sides), memory.by_hand, memory.found)
-        table.language = _spoken_by(gallery, language)
-        for player, listed in enumerate(load_decks(decks, gallery)):
-            table.set_deck(player, listed)
+        language, lists = _spoken_by(gallery, language), load_decks(decks, gallery)
+        match = MatchRecord(seated(*seats.sides, life=find_game(game).life), shelf, resumes=not new_match)
+        table = Table(detector, gallery, match, memory.by_hand, memory.found)
+        table.language = language
+        for player, listed in enumerate(lists):
+            table.list_deck(player, listed, Author.SETUP)
+        if match.was_resumed:
+            print(f"The last match goes on, {match.state.t / 60:.0f} minute(s) in. --new-match would begin another.")
         if by_hand := as_options(memory.by_hand, feed.newest.picture):
             kept = f"Give auto to undo any of them. They are remembered in {memory.path}." if memory.is_kept else ""
             print(f"Set by hand for this source: {' '.join(by_hand)}. {kept}")

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -85,9 +86,13 @@ class Decklist:
         return replace(self, entries=entries, unread=sorted(unread, key=lambda line: line.line))
 
     def names_in(self, catalogue: Catalogue) -> frozenset[str]:
-        """Of every face of its cards, whichever printing was listed."""
-        cards = {printing.card for entry in self.played for printing in catalogue.called(entry.name)}
-        return frozenset(printing.name for printing in catalogue.faces_of(cards))
+        return names_of((entry.name for entry in self.played), catalogue)
+
+
+def names_of(listed: Iterable[str], catalogue: Catalogue) -> frozenset[str]:
+    """Of every face of those cards, whichever printing was listed."""
+    cards = {printing.card for name in listed for printing in catalogue.called(name)}
+    return frozenset(printing.name for printing in catalogue.faces_of(cards))
 
 
 _SECTIONS = {

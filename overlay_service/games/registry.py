@@ -8,6 +8,7 @@ from overlay_service.errors import InputError
 class Game:
     id: str
     cards: Path | None = None  # Its own card folder, if it brings one.
+    life: int | None = None  # At the start.
 
     @property
     def deck(self) -> Path | None:
@@ -15,7 +16,9 @@ class Game:
         return self.cards and self.cards.parent / "deck.txt"
 
 
-GAMES = {game.id: game for game in (Game("generic"), Game("aeternum", Path(__file__).parent / "aeternum" / "cards"))}
+GAMES = {
+    game.id: game for game in (Game("generic"), Game("aeternum", Path(__file__).parent / "aeternum" / "cards", life=40))
+}
 
 
 def find_game(game_id: str) -> Game:

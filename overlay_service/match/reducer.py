@@ -1,21 +1,62 @@
-"""The match as a pure fold over events."""
+"""The match as a pure fold over its log. It infers nothing, so better rules never rewrite an old match."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from overlay_service import geometry
-from overlay_service.match.state import CardInPlay, MatchState, Play
-from overlay_service.tracking.events import Calibrated, Change, Event, TableCard, TableEvent
+from overlay_service.match.events import Began, Corrected, DeckListed, Entry, LifeChanged, LifeSet, Played, PlayerNamed
+from overlay_service.match.state import CardInPlay, Correction, MatchState, Play, Player
+from overlay_service.tracking.events import Calibrated, Change, TableCard, TableEvent
 from overlay_service.vision.seats import nearest_side
 
 PLAYS_KEPT = 20
-NEWS_S = 10  # A card named later than this after it was put down is no longer a new play.
 
 
-def reduce(state: MatchState, event: Event) -> MatchState:
-    changed = _calibrate(state, event) if isinstance(event, Calibrated) else _apply(state, event)
-    return replace(changed, revision=state.revision + 1, t=event.t)
+def passed(state: MatchState, entry: Entry) -> MatchState:
+    return replace(state, revision=entry.id, t=entry.t)
+
+
+def reduce(state: MatchState, entry: Entry) -> MatchState:
+    state = passed(state, entry)
+    match event := entry.event:
+        case Began(players):
+            return replace(state, players=players)
+        case Calibrated():
+            return _calibrate(state, event)
+        case TableEvent():
+            return _follow(state, event)
+        case LifeChanged(player, change):
+            return _with_player(
+                state, player, replace(seated := state.players[player], life=(seated.life or 0) + change)
+            )
+        case LifeSet(player, life):
+            return _with_player(state, player, replace(state.players[player], life=life))
+        case PlayerNamed(player, name):
+            return _with_player(state, player, replace(state.players[player], name=name))
+        case DeckListed(player, cards):
+            return replace(state, decks={**state.decks, player: cards})
+        case Corrected(instance, identity) if instance in state.cards:
+            return _with_card(state, replace(state.cards[instance], correction=Correction(identity)))
+        case Played(instance) if (known := state.cards.get(instance)) and known.identity:
+            play = Play(entry.id, entry.t, instance, known.identity, known.player)
+            return replace(state, plays=(*state.plays, play)[-PLAYS_KEPT:])
+    return state
+
+
+def _with_player(state: MatchState, index: int, player: Player) -> MatchState:
+    return replace(state, players=(*state.players[:index], player, *state.players[index + 1 :]))
+
+
+def _with_card(state: MatchState, known: CardInPlay) -> MatchState:
+    """A card's play has whatever name the card has come to have."""
+    plays, identity = state.plays, known.identity
+    if known.card.face_up and (play := state.play_of(known)) and play.identity != identity:
+        if identity:
+            plays = tuple(replace(one, identity=identity) if one is play else one for one in plays)
+        elif known.correction:
+            plays = tuple(one for one in plays if one is not play)
+    return replace(state, cards={**state.cards, known.card.instance: known}, plays=plays)
 
 
 def _calibrate(state: MatchState, event: Calibrated) -> MatchState:
@@ -35,27 +76,17 @@ def _nearest_player(state: MatchState, card: TableCard) -> int:
     return nearest_side([player.side for player in state.players], np.array(card.corners), area)
 
 
-def _apply(state: MatchState, event: TableEvent) -> MatchState:
-    instance = event.card.instance
+def _follow(state: MatchState, event: TableEvent) -> MatchState:
+    card = event.card
+    state = replace(state, last_instance=card.instance) if card.instance > state.last_instance else state
     if event.change is Change.REMOVED:
-        return replace(state, cards={key: known for key, known in state.cards.items() if key != instance})
-    before = state.cards.get(instance) or CardInPlay(
-        event.card, _nearest_player(state, event.card), None if event.opening else event.t
+        return replace(state, cards={key: known for key, known in state.cards.items() if key != card.instance})
+    before = state.cards.get(card.instance) or CardInPlay(
+        card, _nearest_player(state, card), None if event.opening else event.t
     )
-    shown_at = event.t if event.change is Change.FLIPPED else before.shown_at
-    after = replace(before, card=event.card, shown_at=shown_at, lifted=event.change is Change.LIFTED)
-    plays = _plays_after_naming(state, after, event.t) if event.change is Change.NAMED else state.plays
-    return replace(state, cards={**state.cards, instance: after}, plays=plays)
-
-
-def _plays_after_naming(state: MatchState, named: CardInPlay, t: float) -> tuple[Play, ...]:
-    identity, instance = named.card.identity, named.card.instance
-    if identity is None or named.shown_at is None:
-        return state.plays
-    misnamed = [play for play in state.plays if play.instance == instance and play.t >= named.shown_at]
-    if misnamed:
-        return tuple(replace(play, identity=identity) if play in misnamed else play for play in state.plays)
-    if t - named.shown_at > NEWS_S:
-        return state.plays
-    number = state.plays[-1].id + 1 if state.plays else 1
-    return (*state.plays, Play(number, t, instance, identity, named.player))[-PLAYS_KEPT:]
+    after = replace(before, card=card, lifted=event.change is Change.LIFTED)
+    if event.change is Change.FLIPPED:
+        corrected = before.correction and before.correction.identity
+        shows_its_other_face = corrected and card.identity and card.identity.card == corrected.card
+        after = replace(after, shown_at=event.t, correction=None if shows_its_other_face else before.correction)
+    return _with_card(state, after)

@@ -65,7 +65,7 @@ def _name(identity: Identity, printings: Mapping[str, Printing], language: str) 
 
 def _card_view(known: CardInPlay, side: Side, calibration: Calibration, name_of: Callable[[Identity], str]) -> CardView:
     card = known.card
-    identity = card.identity if card.face_up else None
+    identity = known.identity
     quad = geometry.from_own_top_left(np.array(card.corners), bool(identity and identity.landscape))
     lies_across_picture = abs(math.sin(geometry.angle(quad))) > math.sqrt(0.5)
     return CardView(

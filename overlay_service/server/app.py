@@ -12,7 +12,8 @@ from aiohttp import WSCloseCode, web
 from overlay_service.bundled import PAGES
 from overlay_service.capture.feed import FeedStatus
 from overlay_service.errors import InputError
-from overlay_service.server import actions
+from overlay_service.server import openapi
+from overlay_service.server.actions import routes as actions
 from overlay_service.server.guard import add_headers, local_only
 from overlay_service.server.keys import LIVE
 from overlay_service.server.media import CameraPictures, card_webp
@@ -46,6 +47,11 @@ async def state(request: web.Request) -> web.StreamResponse:
     return web.json_response(body=msgspec.json.encode(request.app[VIEWS].newest))
 
 
+@routes.get("/api/openapi.json")
+async def api_description(_: web.Request) -> web.StreamResponse:
+    return web.json_response(openapi.description())
+
+
 @routes.get("/api/images/{image}")
 async def card_image(request: web.Request) -> web.StreamResponse:
     live, image = request.app[LIVE], request.match_info["image"]
@@ -67,14 +73,16 @@ async def health(request: web.Request) -> web.StreamResponse:
     live = request.app[LIVE]
     source = "blank" if live.feed.status is FeedStatus.LIVE and live.table.blank else live.feed.status
     failing = live.failing or live.table.gallery.failing
-    well = source == FeedStatus.LIVE and not failing
+    well = source == FeedStatus.LIVE and not failing and live.table.match.health != "failing"
     report = {"status": "ok" if well else "degraded", "source": source, "recogniser": "failing" if failing else "ok"}
     priors = live.table.priors
     lists = [
         "none" if player not in priors else "misfit" if priors[player].is_misfit else "ok"
         for player in range(len(live.table.state.players))
     ]
-    return web.json_response(report | {"provider": live.table.provider, "decklists": lists})
+    return web.json_response(
+        report | {"provider": live.table.provider, "decklists": lists, "log": live.table.match.health}
+    )
 
 
 @routes.get("/ws")

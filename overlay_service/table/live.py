@@ -58,6 +58,7 @@ class LiveTable:
         if self._thread:
             self._thread.join()
         self.feed.stop()
+        self.table.match.close()
 
     def _follow(self) -> None:
         frame = None

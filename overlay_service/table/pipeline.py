@@ -1,23 +1,25 @@
 """Frames in, events and state out. The same steps run live and over a file."""
 
 import math
-import uuid
 from collections.abc import Mapping
+from dataclasses import replace
 
 from overlay_service import geometry
 from overlay_service.capture.blank import SignalCheck
 from overlay_service.capture.frame import Frame
 from overlay_service.cards.printing import Printing
-from overlay_service.decks.decklist import Decklist
+from overlay_service.decks.decklist import Decklist, names_of
 from overlay_service.errors import NotNowError
-from overlay_service.match.reducer import reduce
-from overlay_service.match.state import MatchState
+from overlay_service.match import events
+from overlay_service.match.events import Author, Corrected, DeckListed
+from overlay_service.match.state import ListedCard, MatchState
 from overlay_service.match.view import View, public_view
 from overlay_service.pictures import Picture
 from overlay_service.table.library import Library
+from overlay_service.table.record import MatchRecord
+from overlay_service.table.teaching import cut_from_table
 from overlay_service.tracking.events import Event
 from overlay_service.tracking.tracker import Tracker
-from overlay_service.vision.cutting import cut_out, snapped
 from overlay_service.vision.detector import Detector
 from overlay_service.vision.gallery import Gallery
 from overlay_service.vision.matcher import Matcher
@@ -35,54 +37,76 @@ class Table:
         self,
         detector: Detector,
         gallery: Gallery,
-        state: MatchState,
+        match: MatchRecord,
         given: Setup = UNKNOWN,
         remembered: Setup = UNKNOWN,
     ) -> None:
+        self.gallery, self._detector, self.match = gallery, detector, match
         self.language = ""  # Of the names and text that viewers see.
-        self._matcher = Matcher(gallery)
-        self._seen: tuple[Picture, Observation] | None = None
-        self._decks: dict[int, Decklist] = {}
-        self.gallery, self._detector = gallery, detector
-        self.state = state
         self.blank = False
         self._signal = SignalCheck()
-        self._match_id = uuid.uuid4().hex
+        self._matcher = Matcher(gallery)
         self._watcher = Watcher(detector, self._matcher, given, remembered)
         self._tracker = Tracker()
+        self._seen: tuple[Picture, Observation] | None = None
+        self._listed: Mapping[int, tuple[ListedCard, ...]] = {}
         self._looked_at = -math.inf
+        self._began_at = -match.state.t  # By the frames' clock.
+        if calibration := match.state.calibration:
+            cards = [known.card for known in match.state.cards.values()]
+            self._tracker.restore(cards, calibration, match.state.last_instance, gallery.successor)
+        self._follow_decks()
+
+    @property
+    def state(self) -> MatchState:
+        return self.match.state
+
+    @property
+    def t(self) -> float:
+        """Seconds of the match. They stand still while there is no picture, or no Tablecast."""
+        return max(self._looked_at, 0) - self._began_at
 
     @property
     def provider(self) -> Provider:
         """Asked each time, because onnxruntime goes over to the CPU if a graphics card fails."""
         return self._detector.provider
 
+    @property
+    def priors(self) -> Mapping[int, Prior]:
+        return self._matcher.priors.by_player
+
     def step(self, frame: Frame) -> list[Event]:
         if frame.t - self._looked_at < LOOK_EVERY_S:
             return []
         self._looked_at, self.blank = frame.t, self._signal.is_blank(frame.picture)
         if self.blank:
-            return []
+            return self._saw([])
+        self._follow_decks()
         self._seen = frame.picture, self._watcher.observe(frame, self._tracker.guidance)
-        return self._apply(self._tracker.update(self._seen[1]))
+        return self._saw(self._tracker.update(self._seen[1]))
 
-    @property
-    def priors(self) -> Mapping[int, Prior]:
-        return self._matcher.priors.by_player
+    def do(self, event: events.Event) -> None:
+        self.match.add(self.t, Author.OPERATOR, [event])
+
+    def list_deck(self, player: int, deck: Decklist | None, author: Author = Author.OPERATOR) -> None:
+        cards = tuple(
+            ListedCard(one.count, one.name, one.section, one.set, one.number) for one in (deck.played if deck else ())
+        )
+        if author is Author.OPERATOR or cards != self.state.decks.get(player):
+            self.match.add(self.t, author, [DeckListed(player, cards)])
+        self._follow_decks()
+
+    def begin_again(self) -> None:
+        self._began_at += self.t
+        self.match.begin_again()
+        self._follow_decks()
 
     def use(self, gallery: Gallery) -> None:
         self.gallery = gallery
         self._matcher.use(gallery)
         for player, prior in self.priors.items():
-            prior.names = self._decks[player].names_in(gallery.catalogue)
-        self._apply(self._tracker.rename(gallery.successor))
-        self._tracker.read_again()
-
-    def set_deck(self, player: int, deck: Decklist | None) -> None:
-        priors = {other: prior for other, prior in self.priors.items() if other != player}
-        if deck:
-            self._decks[player], priors[player] = deck, Prior(deck.names_in(self.gallery.catalogue))
-        self._matcher.priors = Priors(tuple(seated.side for seated in self.state.players), priors)
+            prior.names = self._names_listed_by(player)
+        self._saw(self._tracker.rename(gallery.successor))
         self._tracker.read_again()
 
     def teach(self, instance: int, card: Printing, library: Library, upside_down: bool, shows_face: bool) -> None:
@@ -90,24 +114,35 @@ class Table:
         if not self._seen or self.blank:
             raise NotNowError("The camera shows nothing. Check it, and try again.")
         picture, seen = self._seen
-        track = self._tracker.in_full_view(instance, seen.surface)
+        track, known = self._tracker.in_full_view(instance, seen.surface), self.state.cards[instance]
         if not (track.face_up or shows_face):
             raise NotNowError("That card looks face down. If it does show its face, add `shows_face`: true.")
-        # A card that lies sideways was most likely tapped clockwise.
-        facing = self.state.players[self.state.cards[instance].player].side.facing_rad + math.pi * (0.25 + upside_down)
-        rough = geometry.facing_like(track.anchor, geometry.rectangle(0, 0, 1, 1, facing))
-        quad = seen.calibration.to_table(corners := snapped(picture, seen.calibration.to_pixels(rough))[0])
-        cut = cut_out(picture, corners, aspect := geometry.width(quad) / geometry.length(quad))
-        gallery, image = library.teach(
-            self.gallery, card, cut, instance, track.identity.image if track.identity else None
-        )
+        owner, shown_as = self.state.players[known.player].side, track.identity.image if track.identity else None
+        cut, quad = cut_from_table(picture, seen.calibration, track.anchor, owner, upside_down)
+        gallery, image = library.teach(self.gallery, card, cut, instance, shown_as)
         self.use(gallery)
-        self._apply(self._tracker.name(track, Identity(card.card, card.name, image, aspect), quad, seen.surface))
-
-    def _apply(self, events: list[Event]) -> list[Event]:
-        for event in events:
-            self.state = reduce(self.state, event)
-        return events
+        identity = Identity(card.card, card.name, image, geometry.width(quad) / geometry.length(quad))
+        self._saw(self._tracker.name(track, identity, quad, seen.surface))
+        if known.correction:
+            self.do(Corrected(instance, identity))
 
     def view(self) -> View:
-        return public_view(self.state, self._match_id, self.gallery.printings, self.language)
+        return public_view(self.state, self.match.id, self.gallery.printings, self.language)
+
+    def _saw(self, seen: list[Event]) -> list[Event]:
+        timed: list[Event] = [replace(event, t=self.t) for event in seen]
+        self.match.add(self.t, Author.CAMERA, timed)
+        return timed
+
+    def _names_listed_by(self, player: int) -> frozenset[str]:
+        return names_of((card.name for card in self._listed[player]), self.gallery.catalogue)
+
+    def _follow_decks(self) -> None:
+        """An undo can change them too."""
+        if (decks := self.state.decks) == self._listed:
+            return
+        kept = {player: prior for player, prior in self.priors.items() if decks.get(player) == self._listed[player]}
+        self._listed = decks
+        priors = {player: kept.get(player) or Prior(self._names_listed_by(player)) for player in decks if decks[player]}
+        self._matcher.priors = Priors(tuple(player.side for player in self.state.players), priors)
+        self._tracker.read_again()

@@ -4,19 +4,21 @@ import itertools
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from overlay_service import geometry
 from overlay_service.errors import NotNowError
 from overlay_service.geometry import Quad
 from overlay_service.tracking.arrivals import Arrivals, worth_following
 from overlay_service.tracking.changes import changes_to
-from overlay_service.tracking.events import Calibrated, Change, Event, TableEvent
+from overlay_service.tracking.events import Calibrated, Change, Event, TableCard, TableEvent
 from overlay_service.tracking.guide import guide
 from overlay_service.tracking.hands import Hands
 from overlay_service.tracking.newcomer import Newcomer
 from overlay_service.tracking.opening import Opening
 from overlay_service.tracking.origins import copies_of, is_a_missing_back, is_an_expected_back, is_uncovered, origin_of
 from overlay_service.tracking.patience import Patience
+from overlay_service.tracking.restoring import restored
 from overlay_service.tracking.track import Presence, Track
 from overlay_service.vision.calibration import Calibration
 from overlay_service.vision.guidance import Guidance
@@ -39,9 +41,18 @@ class Tracker:
         self._instances = itertools.count(1)
         self._calibration: Calibration | None = None
         self._opening: Opening | None = None
+        self._restoring: Callable[[Observation], list[Track]] | None = None
         self._t = math.inf
         self._dozing_until = self._cut_at = -math.inf
         self.guidance = Guidance()
+
+    def restore(
+        self, cards: list[TableCard], then: Calibration, last_instance: int, successor: Callable[[Identity], Identity]
+    ) -> None:
+        """Before the first update."""
+        self._instances = itertools.count(last_instance + 1)
+        renamed = [replace(card, identity=card.identity and successor(card.identity)) for card in cards]
+        self._restoring = partial(restored, renamed, then)
 
     def update(self, observation: Observation) -> list[Event]:
         t, surface = observation.t, observation.surface
@@ -54,6 +65,9 @@ class Tracker:
         self._cut_at = t if observation.is_cut else self._cut_at
         opening = self._opening
         events: list[Event] = [*self._recalibrate(observation.calibration)]
+        if self._restoring:
+            self._tracks, self._restoring = self._restoring(observation), None
+            events += [TableEvent(t, Change.ADJUSTED, track.snapshot()) for track in self._tracks]
         places = [track.place for track in self._tracks]
         stirred = {track for track, near in zip(self._tracks, surface.are_stirred(places), strict=True) if near}
         for track in stirred:

@@ -80,6 +80,11 @@ class Gallery:
             grown.catalogue.add(printing)
         return grown
 
+    def identity_of(self, printing: Printing) -> Identity:
+        """It opens no picture, so any thread may ask."""
+        image = next((image for image, one in self.printings.items() if one == printing), "")
+        return Identity(printing.card, printing.name, image)
+
     def successor(self, identity: Identity) -> Identity:
         """What a card that was named from an earlier gallery is in this one."""
         printing, image = self.printings.get(identity.image), identity.image

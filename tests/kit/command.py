@@ -41,6 +41,14 @@ class Service:
     def get(self, route):
         return json.loads(self.read(route))
 
+    def act(self, name, /, **body):
+        with _direct.open(f"{self.address}/api/actions/{name}", json.dumps(body).encode(), PATIENCE_S) as response:
+            return json.load(response)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
     def names(self):
         return sorted(card["name"] for card in self.get("/api/state")["cards"] if card["name"])
 
@@ -90,6 +98,8 @@ class Tablecast:
                     assert line, process.stderr.read()
                     welcome += line
                 yield Service(process, re.search(r"http://127\.0\.0\.1:\d+(?=/overlay)", welcome)[0], welcome)
+                if process.returncode is not None:  # The test killed it.
+                    return
                 process.send_signal(signal.SIGTERM if os.name == "nt" else signal.SIGINT)
                 _, err = process.communicate(timeout=PATIENCE_S)
                 assert "Traceback" not in err, err

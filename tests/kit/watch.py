@@ -1,17 +1,17 @@
 """A table that is shown pictures, ten a second."""
 
 from overlay_service.capture.frame import Frame
-from overlay_service.match.state import new_match
 from overlay_service.simulate.camera import SimulatedCamera
 from overlay_service.table.pipeline import Table
+from overlay_service.table.record import new_match
 from overlay_service.tracking.events import Change, TableEvent
 from overlay_service.vision.seats import Side
 from tests.kit.film import CARDS
 
 
 class Watch:
-    def __init__(self, detector, gallery, **setups):
-        self.table, self._t = Table(detector, gallery, new_match(Side.BOTTOM, Side.TOP), **setups), 0
+    def __init__(self, detector, gallery, match=None, **setups):
+        self.table, self._t = Table(detector, gallery, match or new_match(Side.BOTTOM, Side.TOP), **setups), 0
 
     def show(self, picture, seconds):
         events = []

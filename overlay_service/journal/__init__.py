@@ -1,0 +1,1 @@
+"""Matches on the disk: a SQLite file each, only ever added to."""

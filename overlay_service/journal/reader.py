@@ -1,0 +1,53 @@
+"""Reading a match's file, however it was left, without changing it."""
+
+import shutil
+import sqlite3
+import tempfile
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+
+from overlay_service.journal.format import FORMAT_VERSION, Heading, from_row
+from overlay_service.match.events import Entry
+
+
+@dataclass(slots=True)
+class Stored:
+    heading: Heading | None = None
+    entries: list[Entry] = field(default_factory=list)  # Up to the first that is damaged.
+    clock: float = 0  # Of the last of those.
+    problem: str = ""
+
+
+def _read(database: sqlite3.Connection, stored: Stored) -> None:
+    if (version := database.execute("PRAGMA user_version").fetchone()[0]) > FORMAT_VERSION:
+        stored.problem = "is from a later Tablecast"
+    if version != FORMAT_VERSION:  # With none, it was stopped before its first entry.
+        return
+    stored.heading = Heading(*database.execute("SELECT id, game, cards, began FROM heading").fetchone())
+    for row in database.execute("SELECT * FROM entries ORDER BY id"):
+        entry, stored.clock = from_row(row), float(row[2])
+        if entry.id != len(stored.entries) + 1:
+            raise ValueError(f"entry {len(stored.entries) + 1} is missing")
+        stored.entries.append(entry)
+    if (verdict := database.execute("PRAGMA quick_check").fetchone()[0]) != "ok":
+        raise ValueError(verdict.splitlines()[-1])
+
+
+def read_match(path: Path) -> Stored:
+    """From a copy, because even to read a file SQLite may mend it. With no room for one, from the file itself."""
+    stored = Stored()
+    try:
+        with ExitStack() as stack:
+            address = f"{path.resolve().as_uri()}?mode=ro"
+            with suppress(OSError):
+                scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
+                for part in (path, *path.parent.glob(f"{path.name}-wal")):
+                    shutil.copyfile(part, scratch / part.name)
+                address = (scratch / path.name).as_uri()
+            _read(stack.enter_context(closing(sqlite3.connect(address, uri=True))), stored)
+    except (sqlite3.Error, msgspec.DecodeError, ValueError, KeyError, TypeError) as error:
+        stored.problem = f"is damaged ({error})"
+    return stored

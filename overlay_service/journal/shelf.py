@@ -1,0 +1,84 @@
+"""The matches in a data folder, which one process at a time may add to."""
+
+import logging
+import re
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from overlay_service.errors import InputError
+from overlay_service.journal.format import Heading
+from overlay_service.journal.reader import read_match
+from overlay_service.journal.writer import Journal
+from overlay_service.match.events import Began
+from overlay_service.match.history import History
+from overlay_service.match.state import Player
+
+log = logging.getLogger(__name__)
+
+RESUME_WITHIN_S = 6 * 3600  # Last week's final is not today's first round.
+_NUMBERED = re.compile(r"(\d+)-")  # Numbers give the order, because a clock can be put back.
+
+
+class Shelf:
+    def __init__(self, data_dir: Path, game: str, cards: str) -> None:
+        self._folder, self._game, self._cards = data_dir / "matches", game, cards
+        self.found_damage = False
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """The system lets go of the lock when the process ends, however it ends."""
+        lock = FileLock(self._folder / "lock", timeout=0)
+        with suppress(OSError, NotImplementedError):  # A folder that cannot be written is the journal's to report.
+            try:
+                lock.acquire()
+            except Timeout:
+                raise InputError(
+                    f"Another Tablecast is running on the data folder {self._folder.parent}. Stop it, or give this "
+                    "one a folder of its own with --data."
+                ) from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def begin(self) -> Journal:
+        heading = Heading(uuid.uuid4().hex, self._game, self._cards, time.time())
+        number = max(self._files(), default=0) + 1
+        return Journal(self._folder / f"{number:05}-{time.strftime('%Y-%m-%d')}-{heading.id[:6]}.sqlite", heading)
+
+    def resume(self, players: tuple[Player, ...]) -> tuple[History, Journal] | None:
+        """The last match, if it is recent and was of the same game, cards and seats."""
+        if not (files := self._files()):
+            return None
+        stored = read_match(path := files[max(files)])
+        try:
+            history = History(stored.entries)
+        except (LookupError, ValueError, TypeError, RecursionError) as error:
+            history, stored.problem = History(), f"is damaged ({error!r})"
+        heading, first = stored.heading, history.entries[0].event if history.entries else None
+        fits = (
+            heading is not None
+            and isinstance(first, Began)
+            and (heading.game, heading.cards) == (self._game, self._cards)
+            and [player.side for player in first.players] == [player.side for player in players]
+            and time.time() - stored.clock < RESUME_WITHIN_S
+        )
+        if stored.problem:
+            self.found_damage = True
+            kept = f"The match goes on from its first {len(history.entries)} entries" if fits else "A new match begins"
+            log.warning("%s %s, and is left as it is. %s: check the life totals.", path, stored.problem, kept)
+        if not (fits and heading):
+            return None
+        if not stored.problem:
+            return history, Journal(path, heading)
+        (journal := self.begin()).append(history.entries)
+        return history, journal
+
+    def _files(self) -> dict[int, Path]:
+        numbered = ((_NUMBERED.match(path.name), path) for path in sorted(self._folder.glob("*.sqlite")))
+        return {int(number[1]): path for number, path in numbered if number}

@@ -1,0 +1,66 @@
+"""A match's log, and the state that it comes to. Nothing leaves the log: an undo is an entry that voids another."""
+
+from collections.abc import Iterable
+
+from overlay_service.match.events import Author, Entry, Redone, Undone, Withdrawn
+from overlay_service.match.reducer import passed, reduce
+from overlay_service.match.state import MatchState
+
+
+class History:
+    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+        self.entries: list[Entry] = []
+        self._done: list[int] = []  # The operator's actions that stand, oldest first.
+        self._redoable: list[int] = []
+        self._void: set[int] = set()
+        self._before: dict[int, MatchState] = {1: MatchState()}  # At each entry that can be voided.
+        for entry in entries:
+            self._note(entry)
+        self._fold_from(1)
+
+    @property
+    def undoable(self) -> Entry | None:
+        return self.entries[self._done[-1] - 1] if self._done else None
+
+    @property
+    def redoable(self) -> Entry | None:
+        return self.entries[self._redoable[-1] - 1] if self._redoable else None
+
+    def stands(self, entry: Entry) -> bool:
+        return entry.id not in self._void and (entry.cause is None or self.stands(self.entries[entry.cause - 1]))
+
+    def append(self, entry: Entry) -> None:
+        if (earliest := self._note(entry)) < entry.id:
+            self._fold_from(earliest)
+        else:
+            self._fold(entry)
+
+    def _note(self, entry: Entry) -> int:
+        """Returns the earliest entry whose standing it changes."""
+        self.entries.append(entry)
+        match entry.event:
+            case Undone():
+                self._redoable.append(self._done.pop())
+                return self._toggle(self._redoable[-1])
+            case Redone():
+                self._done.append(self._redoable.pop())
+                return self._toggle(self._done[-1])
+        if entry.author is Author.OPERATOR:
+            self._done.append(entry.id)
+            self._redoable.clear()
+        return self._toggle(entry.event.target) if isinstance(entry.event, Withdrawn) else entry.id
+
+    def _toggle(self, target: int) -> int:
+        self._void ^= {target}
+        event = self.entries[target - 1].event
+        return self._toggle(event.target) if isinstance(event, Withdrawn) else target
+
+    def _fold_from(self, start: int) -> None:
+        self.state = self._before[start]
+        for entry in self.entries[start - 1 :]:
+            self._fold(entry)
+
+    def _fold(self, entry: Entry) -> None:
+        if entry.author in (Author.OPERATOR, Author.RULES):
+            self._before[entry.id] = self.state
+        self.state = reduce(self.state, entry) if self.stands(entry) else passed(self.state, entry)

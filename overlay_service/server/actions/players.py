@@ -1,0 +1,53 @@
+"""What the camera cannot know about the players."""
+
+from typing import Annotated
+
+import msgspec
+
+from overlay_service.decks.decklist import Decklist
+from overlay_service.decks.reading import read_decklist
+from overlay_service.errors import InputError
+from overlay_service.match.events import LifeChanged, LifeSet, PlayerNamed
+from overlay_service.server.actions.base import Answer, Name, PlayerAction
+from overlay_service.table.live import LiveTable
+from overlay_service.text import plain
+
+Amount = Annotated[int, msgspec.Meta(ge=-999_999, le=999_999)]
+
+
+class Life(PlayerAction):
+    """Change a player's life by `change`, or set it `to` a figure."""
+
+    change: Amount | None = None
+    to: Amount | None = None
+
+    def do(self, live: LiveTable) -> None:
+        self.check_player(live)
+        if (self.change is None) == (self.to is None):
+            raise InputError("Give either `change`, such as -3, or `to`, such as 20.")
+        event = LifeChanged(self.player, self.change or 0) if self.to is None else LifeSet(self.player, self.to)
+        live.act(lambda table: table.do(event))
+
+
+class NamePlayer(PlayerAction):
+    """Give a player their name."""
+
+    name: Name
+
+    def do(self, live: LiveTable) -> None:
+        self.check_player(live)
+        if not (name := plain(self.name)):
+            raise InputError("`name` is empty. Give the player's name.")
+        live.act(lambda table: table.do(PlayerNamed(self.player, name)))
+
+
+class Deck(PlayerAction):
+    """Give a player's decklist, in any format. An empty `text` takes it away."""
+
+    text: str
+
+    def do(self, live: LiveTable) -> Answer:
+        self.check_player(live)
+        deck = read_decklist(self.text, "`text`", live.table.gallery.catalogue) if self.text.strip() else None
+        live.act(lambda table: table.list_deck(self.player, deck))
+        return (deck or Decklist()).report()

@@ -1,0 +1,39 @@
+"""The API's description, made from the types that check its requests."""
+
+from importlib.metadata import version
+from typing import Any
+
+import msgspec
+
+from overlay_service.match.view import View
+from overlay_service.server.actions.routes import ACTIONS
+
+_REFUSALS = {"400": "A field is bad.", "409": "The table does not allow it just now.", "413": "The body is over 1 MB."}
+
+
+def _json(schema: dict[str, Any]) -> dict[str, Any]:
+    return {"content": {"application/json": {"schema": schema}}}
+
+
+def _holding(field: str, kind: str) -> dict[str, Any]:
+    return _json({"type": "object", "required": [field], "properties": {field: {"type": kind}}})
+
+
+def _get(name: str, summary: str, schema: dict[str, Any]) -> dict[str, Any]:
+    return {"get": {"operationId": name, "responses": {"200": {"description": summary} | _json(schema)}}}
+
+
+def description() -> dict[str, Any]:
+    types = [View, *ACTIONS.values()]
+    (view, *bodies), schemas = msgspec.json.schema_components(types, ref_template="#/components/schemas/{name}")
+    responses = {"200": {"description": "Done; `saved` if it is on the disk."} | _holding("saved", "boolean")}
+    responses |= {status: {"description": why} | _holding("error", "string") for status, why in _REFUSALS.items()}
+    paths = {
+        "/api/state": _get("state", "The public view of the match.", view),
+        "/healthz": _get("health", "The health of each link in the chain.", {"type": "object"}),
+    }
+    for (name, kind), body in zip(ACTIONS.items(), bodies, strict=True):
+        post = {"operationId": name, "summary": kind.__doc__, "requestBody": _json(body), "responses": responses}
+        paths[f"/api/actions/{name}"] = {"post": post}
+    info = {"title": "Tablecast", "version": version("tablecast")}
+    return {"openapi": "3.1.0", "info": info, "paths": paths, "components": {"schemas": schemas}}
