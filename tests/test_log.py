@@ -121,8 +121,21 @@ def test_a_full_disk_is_one_warning_and_the_log_catches_up(tmp_path, caplog, mon
     assert (match.health, match.state.players[0].life, len(caplog.records)) == ("failing", 15, 1)
     assert "disk is full" in caplog.text
     monkeypatch.undo()
+    match.close()
+    assert (match.health, resumed(tmp_path).state) == ("ok", match.state)
+
+
+def test_a_match_whose_file_is_deleted_is_written_again(tmp_path):
+    match = play(calibrated_match(shelf_in(tmp_path)), [card_event("placed"), LifeSet(0, 7)])
+    shutil.rmtree(tmp_path / "matches", ignore_errors=True)
     assert play(match, [LifeChanged(0, -1)]).health == "ok"
     assert resumed(tmp_path).state == match.state
+
+
+def test_an_action_is_in_the_file_itself_and_not_only_in_its_write_ahead_log(tmp_path):
+    match = play(calibrated_match(shelf_in(tmp_path / "live")), [card_event("placed"), LifeSet(0, 7)])
+    shutil.copytree(tmp_path / "live", tmp_path / "left", ignore=shutil.ignore_patterns("*-wal", "*-shm"))
+    assert resumed(tmp_path / "left").state == match.state
 
 
 def damage(path, how):
@@ -131,7 +144,9 @@ def damage(path, how):
             database.execute(how)
     else:
         saved = path.read_bytes()
-        path.write_bytes({"noise": b"\x07" * len(saved), "zeros at the end": saved[:-4096] + bytes(4096)}[how])
+        path.write_bytes(
+            {"emptied": b"", "noise": b"\x07" * len(saved), "zeros at the end": saved[:-4096] + bytes(4096)}[how]
+        )
 
 
 @pytest.mark.parametrize(
@@ -142,6 +157,7 @@ def damage(path, how):
         ("UPDATE entries SET kind = 'undone', body = '{\"target\": 1}' WHERE id = 3", [20]),
         ("PRAGMA user_version = 2", [20]),
         ("noise", [20]),
+        ("emptied", [20]),
         ("zeros at the end", range(-279, 0)),
     ],
 )
@@ -168,7 +184,8 @@ def test_another_game_other_cards_other_seats_or_another_day_is_another_match(tm
     assert not any(
         [Shelf(tmp_path, "aeternum", "cards").resume(PLAYERS), Shelf(tmp_path, "generic", "other").resume(PLAYERS)]
     )
-    assert not shelf_in(tmp_path).resume(PLAYERS[::-1])
+    assert not MatchRecord(PLAYERS[::-1], shelf_in(tmp_path), resumes=True).was_resumed
+    assert shelf_in(tmp_path).resume(PLAYERS)
     monkeypatch.setattr(time, "time", lambda now=time.time(): now + RESUME_WITHIN_S + 1)  # noqa: B008
     assert not shelf_in(tmp_path).resume(PLAYERS)
 

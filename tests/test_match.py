@@ -62,6 +62,7 @@ def test_a_name_that_is_taken_off_the_air_takes_its_play_with_it():
 def test_a_face_down_card_gives_nothing_away():
     view = view_after(event("placed"), event("named"), event("flipped", face_up=False))
     assert b"Ant" not in msgspec.json.encode(view)
+    assert not view_after(event("placed"), event("flipped", face_up=False), event("removed", face_up=False)).plays
 
 
 @pytest.mark.parametrize(("turn", "sideways"), [(0, False), (1.5, True), (-1.5, True), (3.1, False)])

@@ -6,8 +6,11 @@ from contextlib import suppress
 from http.client import HTTPException
 
 import pytest
+from msgspec.structs import replace
 
+from overlay_service.decks.reading import read_decklist
 from overlay_service.journal.shelf import Shelf
+from overlay_service.match.events import Author
 from overlay_service.simulate.script import Deck, Laid
 from overlay_service.table.record import MatchRecord
 from tests.kit.command import eventually
@@ -70,6 +73,24 @@ def test_what_happened_meanwhile_is_caught_up_with_and_makes_no_play(restart):
     assert (shown.pop(leader), list(shown.values())) == ("Bongar, the Recruiter", ["Accidental Explosion"])
     assert "Sprinting Oreol" not in names(again).values()
     assert again.table.view().plays == first.table.view().plays
+
+
+def test_cards_that_have_changed_places_are_not_doubled(restart):
+    first, again = restart
+    swapped = replace(A, at=FAR.at, player=1), replace(FAR, at=A.at, player=0), replace(B, at=UPPER.at)
+    again.show(picture(*swapped, HIDDEN), 5)
+    kept = {key: name for key, name in names(first).items() if name in ("Fire Astro", "Bongar, the Recruiter")}
+    assert {key: name for key, name in names(again).items() if name} == kept
+
+
+def test_the_same_command_does_not_take_back_a_list_that_was_pasted(detector, gallery):
+    table, given = Watch(detector, gallery).table, read_decklist("4 Fire Astro")
+    table.list_deck(0, given, Author.SETUP)
+    table.list_deck(0, None)
+    table.list_deck(0, given, Author.SETUP)
+    assert not table.priors
+    table.undo()
+    assert table.priors[0].names == {"Fire Astro"}
 
 
 def test_nothing_acknowledged_is_lost_to_a_kill_and_a_second_process_is_refused(tablecast, photo):

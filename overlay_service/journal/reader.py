@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from overlay_service.journal.format import FORMAT_VERSION, Heading, from_row
+from overlay_service.journal.format import FORMAT_VERSION, Heading, Row, from_row
 from overlay_service.match.events import Entry
 
 
@@ -17,6 +17,7 @@ from overlay_service.match.events import Entry
 class Stored:
     heading: Heading | None = None
     entries: list[Entry] = field(default_factory=list)  # Up to the first that is damaged.
+    rows: list[Row] = field(default_factory=list)
     clock: float = 0  # Of the last of those.
     problem: str = ""
 
@@ -24,14 +25,17 @@ class Stored:
 def _read(database: sqlite3.Connection, stored: Stored) -> None:
     if (version := database.execute("PRAGMA user_version").fetchone()[0]) > FORMAT_VERSION:
         stored.problem = "is from a later Tablecast"
-    if version != FORMAT_VERSION:  # With none, it was stopped before its first entry.
         return
+    if not version:
+        raise ValueError("it is empty")
     stored.heading = Heading(*database.execute("SELECT id, game, cards, began FROM heading").fetchone())
     for row in database.execute("SELECT * FROM entries ORDER BY id"):
-        entry, stored.clock = from_row(row), float(row[2])
+        entry, clock = from_row(row), float(row[2])
         if entry.id != len(stored.entries) + 1:
             raise ValueError(f"entry {len(stored.entries) + 1} is missing")
         stored.entries.append(entry)
+        stored.rows.append(row)
+        stored.clock = clock
     if (verdict := database.execute("PRAGMA quick_check").fetchone()[0]) != "ok":
         raise ValueError(verdict.splitlines()[-1])
 

@@ -4,14 +4,14 @@ import logging
 import re
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from overlay_service.errors import InputError
-from overlay_service.journal.format import Heading
+from overlay_service.journal.format import Heading, Row
 from overlay_service.journal.reader import read_match
 from overlay_service.journal.writer import Journal
 from overlay_service.match.events import Began
@@ -21,6 +21,7 @@ from overlay_service.match.state import Player
 log = logging.getLogger(__name__)
 
 RESUME_WITHIN_S = 6 * 3600  # Last week's final is not today's first round.
+_LOOKED_AT = 4  # The latest matches. A start with a mistyped option must not bury the real one.
 _NUMBERED = re.compile(r"(\d+)-")  # Numbers give the order, because a clock can be put back.
 
 
@@ -32,7 +33,7 @@ class Shelf:
     @contextmanager
     def held(self) -> Iterator[None]:
         """The system lets go of the lock when the process ends, however it ends."""
-        lock = FileLock(self._folder / "lock", timeout=0)
+        lock = FileLock(self._folder.parent / "run.lock", timeout=0)
         with suppress(OSError, NotImplementedError):  # A folder that cannot be written is the journal's to report.
             try:
                 lock.acquire()
@@ -46,16 +47,20 @@ class Shelf:
         finally:
             lock.release()
 
-    def begin(self) -> Journal:
+    def begin(self, rows: Sequence[Row] = ()) -> Journal:
         heading = Heading(uuid.uuid4().hex, self._game, self._cards, time.time())
         number = max(self._files(), default=0) + 1
-        return Journal(self._folder / f"{number:05}-{time.strftime('%Y-%m-%d')}-{heading.id[:6]}.sqlite", heading)
+        return Journal(self._folder / f"{number:05}-{time.strftime('%Y-%m-%d')}-{heading.id[:6]}.sqlite", heading, rows)
 
     def resume(self, players: tuple[Player, ...]) -> tuple[History, Journal] | None:
-        """The last match, if it is recent and was of the same game, cards and seats."""
-        if not (files := self._files()):
-            return None
-        stored = read_match(path := files[max(files)])
+        """The last match of the same game, cards and seats, if it is recent."""
+        for _, path in sorted(self._files().items(), reverse=True)[:_LOOKED_AT]:
+            if (resumed := self._take_up(path, players)) or self.found_damage:
+                return resumed
+        return None
+
+    def _take_up(self, path: Path, players: tuple[Player, ...]) -> tuple[History, Journal] | None:
+        stored = read_match(path)
         try:
             history = History(stored.entries)
         except (LookupError, ValueError, TypeError, RecursionError) as error:
@@ -68,15 +73,14 @@ class Shelf:
             and [player.side for player in first.players] == [player.side for player in players]
             and time.time() - stored.clock < RESUME_WITHIN_S
         )
-        if stored.problem:
+        if stored.problem and path == self._files()[max(self._files())]:  # An earlier one was reported in its day.
             self.found_damage = True
             kept = f"The match goes on from its first {len(history.entries)} entries" if fits else "A new match begins"
             log.warning("%s %s, and is left as it is. %s: check the life totals.", path, stored.problem, kept)
-        if not (fits and heading):
+        if not (fits and heading) or (stored.problem and not self.found_damage):
             return None
-        if not stored.problem:
-            return history, Journal(path, heading)
-        (journal := self.begin()).append(history.entries)
+        journal = self.begin(stored.rows) if stored.problem else Journal(path, heading, stored.rows)
+        journal.append([])
         return history, journal
 
     def _files(self) -> dict[int, Path]:

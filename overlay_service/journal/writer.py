@@ -17,10 +17,12 @@ _LOCKED_S = 0.2  # The table waits no longer for another program that has the fi
 
 
 class Journal:
-    def __init__(self, path: Path, heading: Heading) -> None:
+    """It keeps every row, so that it can catch up, or write the match again if its file is deleted."""
+
+    def __init__(self, path: Path, heading: Heading, rows: Sequence[Row] = ()) -> None:
         self.path, self.heading = path, heading
+        self._rows, self._written = list(rows), 0
         self._database: sqlite3.Connection | None = None
-        self._waiting: list[Row] = []
         self._failed_at: float | None = None
 
     @property
@@ -28,13 +30,23 @@ class Journal:
         return self._failed_at is not None
 
     def append(self, entries: Sequence[Entry]) -> None:
-        """What cannot be written waits in memory, in order, until it can. An empty append only tries that again."""
-        self._waiting += [to_row(entry, time.time()) for entry in entries]
-        is_action = any(entry.author is Author.OPERATOR for entry in entries)
-        if not self._waiting or (self._failed_at and not is_action and time.monotonic() < self._failed_at + _RETRY_S):
-            return
+        """With none, it only catches up."""
+        self._rows += [to_row(entry, time.time()) for entry in entries]
+        is_action = any(entry.author is not Author.CAMERA and entry.cause is None for entry in entries)
+        is_due = self._failed_at is None or time.monotonic() > self._failed_at + _RETRY_S
+        if self._written < len(self._rows) and (is_action or is_due):
+            self._save(for_good=is_action or self.is_failing)
+
+    def close(self) -> None:
+        if self.is_failing:
+            self._save(for_good=True)
+        if self.is_failing:
+            log.warning("The last %d entries of the match were never saved.", len(self._rows) - self._written)
+        self._disconnect()
+
+    def _save(self, for_good: bool) -> None:
         try:
-            self._write(is_action)
+            self._write(for_good)
         except (OSError, sqlite3.Error) as error:
             if not self.is_failing:
                 log.warning(
@@ -44,31 +56,35 @@ class Journal:
                     error,
                 )
             self._failed_at = time.monotonic()
-            self.close()
-            return
-        if self.is_failing:
-            log.warning("The match is being saved again, with nothing lost.")
-        self._failed_at = None
-        self._waiting.clear()
+            self._disconnect()
+        else:
+            if self.is_failing:
+                log.warning("The match is being saved again, with nothing lost.")
+            self._failed_at = None
 
-    def close(self) -> None:
-        if self._database:
-            self._database.close()
-        self._database = None
-
-    def _write(self, is_action: bool) -> None:
+    def _write(self, for_good: bool) -> None:
+        if not self.path.exists():
+            self._disconnect()
+        for_good |= self._database is None
         database = self._database or self._open()
-        # Both outlast a crash. Waiting for the disk outlasts a power cut too, and the camera can see the cards again.
-        database.execute(f"PRAGMA synchronous = {'FULL' if is_action else 'NORMAL'}")
-        with database:  # A commit that was reported as failed may still have reached the disk.
-            database.executemany("INSERT OR IGNORE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)", self._waiting)
+        with database:
+            database.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)", self._rows[self._written :])
+        if for_good:  # The write-ahead log outlasts a crash, but SQLite drops a damaged or unsynced one in silence.
+            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        self._written = len(self._rows)
 
     def _open(self) -> sqlite3.Connection:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self._database = database = sqlite3.connect(self.path, timeout=_LOCKED_S, check_same_thread=False)
-        database.execute("PRAGMA journal_mode = WAL")
+        database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
         if not database.execute("PRAGMA user_version").fetchone()[0]:
             database.executescript(f"BEGIN; {SCHEMA} PRAGMA user_version = {FORMAT_VERSION};")
             database.execute("INSERT INTO heading VALUES (?, ?, ?, ?)", astuple(self.heading))
             database.commit()
+        self._written = database.execute("SELECT coalesce(max(id), 0) FROM entries").fetchone()[0]
         return database
+
+    def _disconnect(self) -> None:
+        if self._database:
+            self._database.close()
+        self._database = None

@@ -80,7 +80,11 @@ def _follow(state: MatchState, event: TableEvent) -> MatchState:
     card = event.card
     state = replace(state, last_instance=card.instance) if card.instance > state.last_instance else state
     if event.change is Change.REMOVED:
-        return replace(state, cards={key: known for key, known in state.cards.items() if key != card.instance})
+        cards = {key: known for key, known in state.cards.items() if key != card.instance}
+        # A card that was shown by mistake and turned down again must not be named as it leaves.
+        return replace(
+            state, cards=cards, plays=tuple(one for one in state.plays if card.face_up or one.instance != card.instance)
+        )
     before = state.cards.get(card.instance) or CardInPlay(
         card, _nearest_player(state, card), None if event.opening else event.t
     )

@@ -73,7 +73,7 @@ async def health(request: web.Request) -> web.StreamResponse:
     live = request.app[LIVE]
     source = "blank" if live.feed.status is FeedStatus.LIVE and live.table.blank else live.feed.status
     failing = live.failing or live.table.gallery.failing
-    well = source == FeedStatus.LIVE and not failing and live.table.match.health != "failing"
+    well = source == FeedStatus.LIVE and not failing and live.table.match.health in ("ok", "off")
     report = {"status": "ok" if well else "degraded", "source": source, "recogniser": "failing" if failing else "ok"}
     priors = live.table.priors
     lists = [

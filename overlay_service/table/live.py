@@ -65,6 +65,8 @@ class LiveTable:
         while not self._stopping.is_set():
             newer = self.feed.wait_for_newer(frame, timeout_s=0.2)
             if newer is None:
+                with self._turn:
+                    self.table.match.catch_up()
                 continue
             frame = newer
             try:

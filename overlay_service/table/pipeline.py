@@ -81,7 +81,6 @@ class Table:
         self._looked_at, self.blank = frame.t, self._signal.is_blank(frame.picture)
         if self.blank:
             return self._saw([])
-        self._follow_decks()
         self._seen = frame.picture, self._watcher.observe(frame, self._tracker.guidance)
         return self._saw(self._tracker.update(self._seen[1]))
 
@@ -92,9 +91,25 @@ class Table:
         cards = tuple(
             ListedCard(one.count, one.name, one.section, one.set, one.number) for one in (deck.played if deck else ())
         )
-        if author is Author.OPERATOR or cards != self.state.decks.get(player):
+        # The same command, run again, must not take back what the operator has pasted since.
+        given = [
+            one.event
+            for one in self.match.history.entries
+            if one.author is author and isinstance(one.event, DeckListed)
+        ]
+        if author is Author.OPERATOR or [cards] != [one.cards for one in given if one.player == player][-1:]:
             self.match.add(self.t, author, [DeckListed(player, cards)])
         self._follow_decks()
+
+    def undo(self) -> events.Event:
+        undone = self.match.undo(self.t)
+        self._follow_decks()
+        return undone
+
+    def redo(self) -> events.Event:
+        redone = self.match.redo(self.t)
+        self._follow_decks()
+        return redone
 
     def begin_again(self) -> None:
         self._began_at += self.t
@@ -124,7 +139,7 @@ class Table:
         identity = Identity(card.card, card.name, image, geometry.width(quad) / geometry.length(quad))
         self._saw(self._tracker.name(track, identity, quad, seen.surface))
         if known.correction:
-            self.do(Corrected(instance, identity))
+            self.match.add(self.t, Author.SETUP, [Corrected(instance, identity)])
 
     def view(self) -> View:
         return public_view(self.state, self.match.id, self.gallery.printings, self.language)
@@ -138,7 +153,6 @@ class Table:
         return names_of((card.name for card in self._listed[player]), self.gallery.catalogue)
 
     def _follow_decks(self) -> None:
-        """An undo can change them too."""
         if (decks := self.state.decks) == self._listed:
             return
         kept = {player: prior for player, prior in self.priors.items() if decks.get(player) == self._listed[player]}

@@ -50,15 +50,21 @@ class MatchRecord:
             if self._journal:
                 self._journal.append(self.history.entries[start:])
 
-    def undo(self, t: float) -> None:
+    def catch_up(self) -> None:
+        if self._journal:
+            self._journal.append([])
+
+    def undo(self, t: float) -> Event:
         if not (entry := self.history.undoable):
             raise NotNowError("There is no action to undo.")
         self.add(t, Author.OPERATOR, [Undone(entry.id)])
+        return entry.event
 
-    def redo(self, t: float) -> None:
+    def redo(self, t: float) -> Event:
         if not (entry := self.history.redoable):
             raise NotNowError("There is no action to redo.")
         self.add(t, Author.OPERATOR, [Redone(entry.id)])
+        return entry.event
 
     def withdraw(self, t: float, target: int) -> None:
         entries = self.history.entries

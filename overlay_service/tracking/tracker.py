@@ -41,7 +41,7 @@ class Tracker:
         self._instances = itertools.count(1)
         self._calibration: Calibration | None = None
         self._opening: Opening | None = None
-        self._restoring: Callable[[Observation], list[Track]] | None = None
+        self._restoring: Callable[[Observation], Changes] | None = None
         self._t = math.inf
         self._dozing_until = self._cut_at = -math.inf
         self.guidance = Guidance()
@@ -66,8 +66,9 @@ class Tracker:
         opening = self._opening
         events: list[Event] = [*self._recalibrate(observation.calibration)]
         if self._restoring:
-            self._tracks, self._restoring = self._restoring(observation), None
-            events += [TableEvent(t, Change.ADJUSTED, track.snapshot()) for track in self._tracks]
+            meanwhile, self._restoring = self._restoring(observation), None
+            self._tracks = [track for change, track in meanwhile if change is not Change.REMOVED]
+            events += [TableEvent(t, change, track.snapshot()) for change, track in meanwhile]
         places = [track.place for track in self._tracks]
         stirred = {track for track, near in zip(self._tracks, surface.are_stirred(places), strict=True) if near}
         for track in stirred:

@@ -24,7 +24,9 @@ class CardAction(Action):
         if self.card:
             if not (faces := catalogue.faces_of({self.card})):
                 raise InputError(f"`card`: no card has the id {self.card!r}. Give its `name` instead.")
-            return next((face for face in faces if face in catalogue.called(name)), faces[0])
+            if not (named := [face for face in faces if not name or face in catalogue.called(name)]):
+                raise InputError(f"`name`: the card {self.card!r} is called {faces[0].name!r}. Give one or the other.")
+            return named[0]
         if not name:
             raise InputError("`name` is missing. Give the card's name, or the id of a known one as `card`.")
         meant = mention(name, False, lambda name: bool(catalogue.called(name)))
