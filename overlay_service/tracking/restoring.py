@@ -56,10 +56,16 @@ def restored(cards: Sequence[TableCard], then: Calibration, now: Observation) ->
     named = [track for track in tracks.values() if track.identity and not track.under]
     is_the_same_table = sum(track in found and track not in moved for track in named) >= _SAME_TABLE * len(named)
 
+    # A hand can hide half of the cards, but it brings no others.
+    in_place = len(found) - len(moved)
+    is_another_table = not is_the_same_table and sum(bool(seen.identity) for seen in lying) - in_place > in_place
+
     def is_displaced(track: Track) -> bool:
         """On the same table, a new card may have been played onto it. On another, it is simply gone."""
         if track in found or any(one in found and one not in moved for one in _above(track, tracks)):
             return False
+        if is_another_table and track.identity:
+            return True
         return not is_the_same_table and any(
             geometry.overlap(track.quad, seen.outline) > _COVERING for seen in lying if seen.identity or track.identity
         )
