@@ -126,7 +126,7 @@ def test_scan_reads_only_the_area(tablecast, photo):
 
 def test_run_remembers_an_area_until_it_is_undone(tablecast, photo):
     def names(*options):
-        with tablecast.serving("run", "--source", photo, "--cards", CARDS, *options) as service:
+        with tablecast.serving("run", "--source", photo, "--cards", CARDS, "--new-match", *options) as service:
             return len(eventually(service.names)), "--area" in service.welcome
 
     assert names("--area", "0,0,50%,100%") == names() == (1, True)

@@ -64,7 +64,7 @@ def restored(cards: Sequence[TableCard], then: Calibration, now: Observation) ->
         """On the same table, a new card may have been played onto it. On another, it is simply gone."""
         if track in found or any(one in found and one not in moved for one in _above(track, tracks)):
             return False
-        if is_another_table and track.identity:
+        if is_another_table:
             return True
         return not is_the_same_table and any(
             geometry.overlap(track.quad, seen.outline) > _COVERING for seen in lying if seen.identity or track.identity
