@@ -63,6 +63,11 @@ def to_picture(image: Image.Image) -> Picture:
     return cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2BGR)
 
 
+def portrait(picture: Picture) -> Picture:
+    """A landscape card is given a clockwise quarter turn."""
+    return cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE) if picture.shape[1] > picture.shape[0] else picture
+
+
 def read_picture(path: Path) -> Picture:
     return to_picture(open_picture(path))
 

@@ -7,8 +7,7 @@ from contextlib import closing
 from enum import StrEnum
 
 from overlay_service.capture.frame import Frame
-from overlay_service.capture.source import Pictures, Source
-from overlay_service.errors import InputError
+from overlay_service.capture.source import Pictures, Source, first_picture
 from overlay_service.pictures import Picture
 
 log = logging.getLogger(__name__)
@@ -29,9 +28,7 @@ class Feed:
         self.status = FeedStatus.LIVE
         self._stall_s, self._retry_s = stall_s, retry_s
         self._opened = source.open()
-        first = next(self._opened, None)
-        if first is None:
-            raise InputError(f"The {source.name} opened but sent no picture. Close other programs that use it.")
+        first = first_picture(source, self._opened)
         self._began = self._heard_at = time.monotonic()
         self.newest = Frame(0, first)
         self._arrived = threading.Condition()

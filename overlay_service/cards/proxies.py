@@ -10,7 +10,7 @@ from reportlab.lib.units import mm
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from overlay_service.pictures import to_jpeg, to_picture
+from overlay_service.pictures import portrait, to_jpeg, to_picture
 
 CARD_MM = (63, 88)
 _ACROSS = _DOWN = 3
@@ -24,8 +24,7 @@ class Paper(StrEnum):
 
 
 def printable(card: Image.Image) -> bytes:
-    upright = card.rotate(-90, expand=True) if card.width > card.height else card
-    return to_jpeg(to_picture(upright), quality=93)
+    return to_jpeg(portrait(to_picture(card)), quality=93)
 
 
 def _draw_marks(page: Canvas, left: float, bottom: float) -> None:

@@ -12,6 +12,7 @@ import typer
 from overlay_service import geometry
 from overlay_service.capture.choose import choose_source
 from overlay_service.capture.files import Still, VideoFile
+from overlay_service.capture.source import first_picture
 from overlay_service.cards.folder import printings_in
 from overlay_service.cards.writing import adding_to
 from overlay_service.cli.annotate import Drawings
@@ -37,12 +38,10 @@ _SQUARE_ON = 0.84  # The shortest card over the longest.
 def _snapshot(source: str) -> Picture:
     chosen = choose_source(source, loop=False)
     with closing(chosen.open()) as pictures:
-        picture = next(pictures, None)
+        picture = first_picture(chosen, pictures)
         until = time.monotonic() + (0 if isinstance(chosen, Still | VideoFile) else _SETTLING_S)
         while time.monotonic() < until and (later := next(pictures, None)) is not None:
             picture = later
-    if picture is None:
-        raise InputError(f"The {chosen.name} opened but sent no picture. Close other programs that use it.")
     return picture
 
 

@@ -49,7 +49,6 @@ class _Reader:
         self._has_bare_sets = 2 * sum(bool(BARE_SET.fullmatch(line.rest)) for line in cards) > len(cards)
         self._section, self._section_has_cards = MAIN, False
         self._groups: list[list[Entry]] = [[]]  # Of the main deck, as blank lines divide it.
-        self._may_end_in_sideboard = not self._has_bare_sets
 
     def read(self) -> Decklist:
         for line in self._lines:
@@ -59,7 +58,7 @@ class _Reader:
                 self._divide(line)
         groups = [group for group in self._groups if group]
         has_side = any(entry.section == SIDE for entry in self.deck.entries)
-        side = set(groups[-1]) if self._may_end_in_sideboard and not has_side and _blank_line_sideboard(groups) else ()
+        side = set(groups[-1]) if not (self._has_bare_sets or has_side) and _blank_line_sideboard(groups) else ()
         self.deck.entries = [replace(entry, section=SIDE) if entry in side else entry for entry in self.deck.entries]
         return self.deck if self._has_counts else self.deck.with_copies_counted()
 

@@ -53,9 +53,8 @@ async def _download(web: Web, offers: list[Offer], skips_unreachable: bool) -> d
     async def fetch(offer: Offer) -> Path | str:
         address = str(offer.source)
         try:
-            return await web.file(
-                Order(address, partial(_check_picture, address), offer.manners, most_mb=_MOST_PICTURE_MB)
-            )
+            order = Order(address, partial(_check_picture, address), offer.manners, most_mb=_MOST_PICTURE_MB)
+            return (await web.file(order)).path
         except UnavailableError as error:
             return str(error)
         except UnreachableError as error:

@@ -67,9 +67,8 @@ def _skipped(files: list[Path], root: Path, problem: str) -> list[Offer]:
 def offers(folder: Path, into: Path) -> list[Offer]:
     files = [folder / file.within for file in files_in(folder)]
     if into.resolve().is_relative_to(folder.resolve()):
-        files = [
-            file for file in files if not file.is_relative_to(folder / into.resolve().relative_to(folder.resolve()))
-        ]
+        inner = folder / into.resolve().relative_to(folder.resolve())
+        files = [file for file in files if not file.is_relative_to(inner)]
 
     def holding(suffix: str, mark: str) -> list[Path]:
         return [file for file in files if file.suffix.lower() == suffix and mark.encode() in start_of(file)]

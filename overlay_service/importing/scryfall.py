@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Iterable
-from functools import lru_cache, partial
+from functools import partial
 
 import msgspec
 from yarl import URL
@@ -41,9 +41,13 @@ def _front(name: str) -> str:
     return name.partition(" // ")[0]
 
 
-def _is_missing(name: str, cards: Iterable[Card]) -> bool:
+def _names_of(cards: Iterable[Card]) -> set[str]:
     faces = (face for card in cards for face in (card, *(card.card_faces or ())))
-    return spoken(_front(name)) not in {spoken(known or "") for one in faces for known in (one.name, one.flavor_name)}
+    return {spoken(known or "") for one in faces for known in (one.name, one.flavor_name)}
+
+
+def _is_missing(name: str, found: set[str]) -> bool:
+    return spoken(_front(name)) not in found
 
 
 class _Scryfall:
@@ -82,9 +86,11 @@ class _Scryfall:
 
     async def named(self, names: list[str]) -> list[Card]:
         cards = await self.collection("name", map(_front, names))
-        halved = [name.partition("/")[0] for name in names if "/" in _front(name) and _is_missing(name, cards)]
+        found = _names_of(cards)
+        halved = [name.partition("/")[0] for name in names if "/" in _front(name) and _is_missing(name, found)]
         cards += await self.collection("name", halved)  # MTGO's "Fire/Ice".
-        missing = [name for name in names if _is_missing(name, cards) and _is_missing(name.partition("/")[0], cards)]
+        found = _names_of(cards)
+        missing = [name for name in names if _is_missing(name, found) and _is_missing(name.partition("/")[0], found)]
         for name in missing[:_MOST_GUESSES]:
             address = (self._address / "cards/named").with_query(fuzzy=name)
             if meant := await self._ask(address, Card, nothing_if=404):
@@ -102,8 +108,8 @@ class _Scryfall:
         files = (one for one in (listing.data if listing else ()) if one.type == "unique_artwork")
         if not (address := next((one.jsonl_download_uri or one.download_uri for one in files), None)):
             raise InputError("Scryfall lists no bulk file that Tablecast knows. Upgrade Tablecast, or import by --set.")
-        read = lru_cache(maxsize=1)(partial(read_bulk, source="Scryfall's bulk file"))
-        return read(await self._web.file(Order(address, read, most_mb=1000, label="Bulk file (MB)")))
+        read = partial(read_bulk, source="Scryfall's bulk file")
+        return list((await self._web.file(Order(address, read, most_mb=1000, label="Bulk file (MB)"))).content)
 
     async def translated(self, cards: list[Card], language: str) -> dict[str, Card]:
         label = f"Translating to {language}"

@@ -10,7 +10,7 @@ from overlay_service.cards.writing import file_name
 from overlay_service.errors import InputError
 from overlay_service.geometry import Grid
 from overlay_service.importing.offer import Cell, Offer, printing_of
-from overlay_service.pictures import open_picture
+from overlay_service.pictures import open_picture, portrait
 
 _BLANK = 3  # The spread of a cell's brightness, of 255.
 _ALIKE = 12  # The largest difference between two thumbnails of one picture.
@@ -33,8 +33,8 @@ def cut_cell(sheet: Image.Image, cell: Cell) -> Image.Image:
 
 
 def thumbnail(card: Image.Image) -> Grid:
-    upright = card.rotate(-90, expand=True) if card.width > card.height else card
-    return np.asarray(upright.convert("L").resize((24, 32), Image.Resampling.BOX), np.int16)[1:-1, 1:-1]
+    upright = Image.fromarray(portrait(np.asarray(card.convert("L"))))
+    return np.asarray(upright.resize((24, 32), Image.Resampling.BOX), np.int16)[1:-1, 1:-1]
 
 
 def is_unique(own: Grid, among: Grid) -> bool:

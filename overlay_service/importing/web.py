@@ -11,7 +11,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 from urllib.parse import urljoin
 
 import aiohttp
@@ -50,13 +50,18 @@ class Persistence:
 @dataclass(frozen=True, slots=True)
 class Order:
     address: str
-    check: Callable[[Path], object]  # Raises if the reply is not what was wanted, which is then not kept.
+    check: Callable[[Path], Any]  # Reads it. Raises if the reply is not what was wanted, which is then not kept.
     manners: Manners | None = None  # By default, those of its host.
     body: bytes | None = None
     fresh_s: float = math.inf
     most_mb: int = 200
     label: str = ""  # For a progress bar of its own.
     nothing_if: int | None = None  # The status by which this service says "no match".
+
+
+class Download(NamedTuple):
+    path: Path
+    content: Any  # What the order's check made of it.
 
 
 class Web:
@@ -78,26 +83,27 @@ class Web:
 
         encoded = None if body is None else msgspec.json.encode(body)
         order = replace(Order(str(address), decoded, body=encoded, fresh_s=DAY_S), **options)
-        return decoded(await self.file(order))
+        return cast("Made | None", (await self.file(order)).content)
 
-    async def file(self, order: Order) -> Path:
+    async def file(self, order: Order) -> Download:
         """An old copy serves if the service cannot be reached."""
         key = hashlib.sha256(order.address.encode(errors="replace") + (order.body or b"")).hexdigest()[:32]
         kept = self._cache / key[:2] / key
         async with self._fetching.setdefault(kept, asyncio.Lock()):
+            content = None
             if kept.exists():
                 try:
-                    order.check(kept)
+                    content = order.check(kept)
                 except (SetbackError, InputError):
                     kept.unlink()
             if kept.exists() and time.time() - kept.stat().st_mtime < order.fresh_s:
-                return kept
+                return Download(kept, content)
             try:
-                await self._persist(order, kept)
+                content = await self._persist(order, kept)
             except UnreachableError:
                 if not kept.exists():
                     raise
-        return kept
+        return Download(kept, content)
 
     async def each(self, label: str, items: Sequence[Given], work: Callable[[Given], Awaitable[Made]]) -> list[Made]:
         bar = self._progress.add_task(label, total=len(items), visible=len(items) > 1)
@@ -120,7 +126,7 @@ class Web:
         bar = self._progress.add_task(label, total=None)
         return lambda done, total: self._progress.update(bar, completed=done, total=total)
 
-    async def _persist(self, order: Order, kept: Path) -> None:
+    async def _persist(self, order: Order, kept: Path) -> Any:
         url, partial = self._rule.checked(order.address), Partial(kept.with_suffix(".partial"))
         kept.parent.mkdir(parents=True, exist_ok=True)
         show = self.show(order.label) if order.label else lambda *_: None
@@ -128,12 +134,13 @@ class Web:
         while url.host not in self._down:
             had = partial.resuming_headers()
             try:
-                await self._attempt(
+                content = await self._attempt(
                     url, order, partial, lambda done, total: show(done // 10**6, total and total // 10**6)
                 )
                 partial.file.replace(kept)
                 self._failures[url.host] = 0
-                return partial.discard()
+                partial.discard()
+                return content
             except UnreachableError as ban:
                 self._down[url.host] = str(ban)
             except (SetbackError, aiohttp.ClientError, TimeoutError) as error:
@@ -153,7 +160,7 @@ class Web:
 
     async def _attempt(
         self, url: URL, order: Order, partial: Partial, show: Callable[[int, int | None], object]
-    ) -> None:
+    ) -> Any:
         manners, body = order.manners, order.body
         for _ in range(_MOST_REDIRECTS):
             manners = manners or manners_at(url.host or "")
@@ -178,7 +185,7 @@ async def _keep(
     partial: Partial,
     turnstile: Turnstile,
     show: Callable[[int, int | None], object],
-) -> None:
+) -> Any:
     try:
         await receive(reply, partial, order.most_mb, show)
     except SlowDownError as error:
@@ -196,7 +203,7 @@ async def _keep(
             raise
         partial.file.write_bytes(b"null")
     try:
-        order.check(partial.file)
+        return order.check(partial.file)
     except (SetbackError, InputError):
         partial.discard()
         raise

@@ -7,7 +7,7 @@ import numpy as np
 
 from overlay_service import geometry
 from overlay_service.geometry import Grid
-from overlay_service.pictures import Picture, scaled
+from overlay_service.pictures import Picture, portrait, scaled
 from overlay_service.vision.alignment import THUMBNAIL_SIZE, Surroundings, Template
 from overlay_service.vision.crops import Patch
 from overlay_service.vision.networks import CROP_HEIGHT, CROP_WIDTH, Embedders
@@ -19,8 +19,7 @@ _WHOLE = geometry.rectangle(CROP_WIDTH, CROP_HEIGHT, 2 * CROP_HEIGHT, 2 * CROP_W
 
 
 def _portrait(card: Picture) -> Picture:
-    card = cv2.rotate(card, cv2.ROTATE_90_CLOCKWISE) if card.shape[1] > card.shape[0] else card
-    return scaled(card, 2 * CROP_WIDTH, 2 * CROP_HEIGHT)
+    return scaled(portrait(card), 2 * CROP_WIDTH, 2 * CROP_HEIGHT)
 
 
 def _crop(card: Picture) -> Picture:

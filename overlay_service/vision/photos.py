@@ -10,7 +10,7 @@ from PIL import ExifTags, Image
 
 from overlay_service import geometry
 from overlay_service.geometry import Quad
-from overlay_service.pictures import Picture, open_picture, scaled, to_picture
+from overlay_service.pictures import Picture, open_picture, portrait, scaled, to_picture
 from overlay_service.vision.cutting import cut_out, snapped, upright
 from overlay_service.vision.detector import Detection, Detector
 from overlay_service.vision.networks import CROP_HEIGHT, CROP_WIDTH, CropNetwork
@@ -94,11 +94,8 @@ def card_in_photo(picture: Picture, may_be_a_scan: bool) -> Quad | None:
 
 
 def whole_crop(image: Image.Image) -> Picture:
-    """The whole picture as the networks take a card: a landscape one after a clockwise quarter turn."""
-    picture = to_picture(image)
-    if image.width > image.height:
-        picture = cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)
-    return cv2.resize(picture, (CROP_WIDTH, CROP_HEIGHT), interpolation=cv2.INTER_AREA)
+    """The whole picture as the networks take a card."""
+    return cv2.resize(portrait(to_picture(image)), (CROP_WIDTH, CROP_HEIGHT), interpolation=cv2.INTER_AREA)
 
 
 def without_margin(image: Image.Image) -> Image.Image:
