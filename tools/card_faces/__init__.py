@@ -1,1 +1,1 @@
-"""Draws the Aeternum proxy faces, the card back and the playmat."""
+"""Draws the faces of the bundled card sets, the card back and the playmat."""
