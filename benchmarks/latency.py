@@ -12,6 +12,7 @@ from overlay_service.capture.feed import Feed
 from overlay_service.capture.files import VideoFile
 from overlay_service.capture.source import Pictures
 from overlay_service.cli.common import card_folder, load_recogniser
+from overlay_service.games.registry import find_game
 from overlay_service.server.app import create_app
 from overlay_service.simulate.script import Play, load_script
 from overlay_service.table.live import LiveTable
@@ -49,7 +50,7 @@ async def _listen(table: Table, replay: _Replay, duration_s: float) -> list[tupl
 
 def delays_on_the_websocket(work: Path) -> tuple[list[float], int]:
     """In the demo's match, which has more plays a minute than a real one. Also how many plays there were."""
-    script, cards = load_script(RECORDINGS / "aeternum.json"), card_folder(None, "aeternum")
+    script, cards = load_script(RECORDINGS / "aeternum.json"), card_folder(None, find_game("aeternum"))
     table = Table(*load_recogniser(cards, work / "data", 1), new_match(Side.BOTTOM, Side.TOP))
     heard = asyncio.run(_listen(table, _Replay(film(script, cards, work / "films")), script.duration_s))
     plays = [move for move in script.moves if isinstance(move, Play) and move.side == "front"]

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from overlay_service import geometry
 from overlay_service.cards.folder import lasting_name
-from overlay_service.games.registry import GAMES
+from overlay_service.games.registry import find_game
 from overlay_service.journal.shelf import Shelf
 from overlay_service.match.events import Author, LifeChanged
 from overlay_service.pictures import to_jpeg
@@ -68,7 +68,7 @@ def _until_shown(table: Path, data: Path) -> tuple[float, float]:
 
 
 def main() -> None:
-    cards = GAMES["aeternum"].cards
+    cards = find_game("aeternum").cards
     assert cards
     places = [(0.1 + 0.088 * (index % 10), 0.3 + 0.4 * (index // 10)) for index in range(_ON_THE_TABLE)]
     opening = tuple(Laid(str(at), "TFG-012", 0, at) for at in places)

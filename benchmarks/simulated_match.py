@@ -20,6 +20,7 @@ from overlay_service import geometry
 from overlay_service.capture.files import VideoFile
 from overlay_service.capture.frame import Frame
 from overlay_service.cli.common import card_folder, load_recogniser
+from overlay_service.games.registry import find_game
 from overlay_service.simulate.improvise import improvise
 from overlay_service.simulate.props import face_files
 from overlay_service.simulate.referee import Seen
@@ -36,7 +37,11 @@ INVENTED_IN_DECKS = 60  # Few enough that Aeternum's faces come up too.
 def gather_cards(folder: Path) -> list[str]:
     """Fills the folder with Aeternum's fronts and invented cards. Returns the ids that the decks are made of."""
     invented = [path.stem for path in write_cards(folder, INVENTED_CARDS)]
-    fronts = {card: path for (card, face), path in face_files(card_folder(None, "aeternum")).items() if face == "front"}
+    fronts = {
+        card: path
+        for (card, face), path in face_files(card_folder(None, find_game("aeternum"))).items()
+        if face == "front"
+    }
     for card, path in fronts.items():
         if not (copy := folder / f"{card}{path.suffix}").exists():
             shutil.copyfile(path, copy)

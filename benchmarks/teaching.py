@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.invented_cards import write_cards
-from overlay_service.games.registry import GAMES
+from overlay_service.games.registry import find_game
 from overlay_service.pictures import to_jpeg
 from overlay_service.simulate.camera import SimulatedCamera
 from overlay_service.simulate.script import Laid, Script
@@ -50,7 +50,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Times teaching during a show.")
     parser.add_argument("--work", type=Path, required=True, help="keeps cards and the cache for the next run")
     parser.add_argument("--cards", type=int, default=10_000, help="how many others are in the folder")
-    options, own = parser.parse_args(), GAMES["aeternum"].cards
+    options, own = parser.parse_args(), find_game("aeternum").cards
     assert own
     write_cards(invented := options.work / f"invented-{options.cards}", options.cards)
     laid = ("TFG-005", "TFG-005", "TFG-008", "TFG-012")

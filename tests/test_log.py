@@ -17,9 +17,9 @@ from overlay_service.journal.shelf import RESUME_WITHIN_S, Shelf
 from overlay_service.match.events import Author, Corrected, DeckListed, LifeChanged, LifeSet, PlayerNamed
 from overlay_service.match.history import History
 from overlay_service.match.state import ListedCard
-from overlay_service.match.view import public_view
 from overlay_service.table.record import MatchRecord
 from overlay_service.tracking.events import Change, TableEvent
+from overlay_service.view.public import public_view
 from overlay_service.vision.sighting import Identity
 from tests.kit.importing import snapshot
 from tests.kit.match import PLAYERS, calibrated_match, card_event
@@ -90,7 +90,7 @@ def test_no_public_view_holds_a_decklist_or_the_name_of_a_face_down_card(steps):
     for step in [card_event("placed", 9, "Hidden"), card_event("flipped", 9, "Hidden", face_up=False)]:
         play(match, [step])
     for step in [Corrected(9, Identity("Hidden", "Hidden", "Hidden")), *steps]:
-        view = public_view(play(match, [step]).state, "match", {})
+        view = public_view(play(match, [step]).state, "match", match.lore)
         assert not any(secret in msgspec.json.encode(view) for secret in (b"Listed", b"Hidden"))
         assert all(card.face_up or card.name is None for card in view.cards)
 
@@ -155,7 +155,7 @@ def damage(path, how):
         ("UPDATE entries SET body = '{' WHERE id = 8", [15]),
         ("DELETE FROM entries WHERE id = 8", [15]),
         ("UPDATE entries SET kind = 'undone', body = '{\"target\": 1}' WHERE id = 3", [20]),
-        ("PRAGMA user_version = 2", [20]),
+        ("PRAGMA user_version = 99", [20]),
         ("noise", [20]),
         ("emptied", [20]),
         ("zeros at the end", range(-279, 0)),

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from overlay_service.games.plays import NEWS_S
+from overlay_service.games.inference.plays import NEWS_S
+from overlay_service.match.cards import PLAYS_KEPT
 from overlay_service.match.events import Author, Corrected
-from overlay_service.match.reducer import PLAYS_KEPT
-from overlay_service.match.view import public_view
 from overlay_service.tracking.events import Calibrated, Change
+from overlay_service.view.public import public_view
 from overlay_service.vision.calibration import Calibration
 from overlay_service.vision.sighting import Identity
 from tests.kit.match import calibrated_match
@@ -20,7 +20,7 @@ def view_after(*events):
     for one in events:
         is_seen = not isinstance(one, Corrected)
         match.add(one.t if is_seen else match.state.t, Author.CAMERA if is_seen else Author.OPERATOR, [one])
-    return public_view(match.state, "match", {})
+    return public_view(match.state, "match", match.lore)
 
 
 def plays(view):

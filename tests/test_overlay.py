@@ -12,11 +12,11 @@ from playwright.async_api import expect
 
 from overlay_service import geometry
 from overlay_service.capture.feed import Feed
-from overlay_service.match.view import CardView, PictureSize, PlayView
 from overlay_service.server import app as app_module
 from overlay_service.table.live import LiveTable
 from overlay_service.table.pipeline import Table
 from overlay_service.table.record import new_match
+from overlay_service.view.types import CardView, PictureSize, PlayView
 from overlay_service.vision.seats import Side
 from tests.kit.sources import Held
 

@@ -17,11 +17,12 @@ from overlay_service.cli.common import (
     Threads,
     card_fields,
     card_folder,
+    chosen_game,
     label,
     load_recogniser,
     print_json,
 )
-from overlay_service.cli.deck_options import Decks, Seats, SeatsOption, check_decks, load_decks
+from overlay_service.cli.deck_options import TWO_SEATS, Decks, SeatsOption, check_decks, load_decks, read_seats
 from overlay_service.cli.table_options import AreaOption, CardSizeOption, TableOptions, TiltOption
 from overlay_service.errors import InputError
 from overlay_service.match.events import Author
@@ -40,7 +41,7 @@ def analyse(
     cards: Cards = None,
     game: GameId = "generic",
     decks: Decks = None,
-    seats: SeatsOption = Seats.BOTTOM_TOP,
+    seats: SeatsOption = TWO_SEATS,
     as_json: AsJson = False,
     threads: Threads = 1,
     data: Data = None,
@@ -52,12 +53,12 @@ def analyse(
     """List what happens to the cards in a video, as fast as it can be read."""
     if video.suffix.lower() in PICTURE_SUFFIXES - {".gif"}:
         raise InputError(f"{video} is a picture. Use `scan` for pictures, and `analyse` for videos.")
-    folder, recording = card_folder(cards, game), VideoFile(video)
+    folder, recording = card_folder(cards, chosen_game(game, data)), VideoFile(video)
     frames = recording.frames()
     first = next(frames)
     given = TableOptions.read(card_size, tilt, area).setup(first.picture)
-    check_decks(decks)
-    table = Table(*load_recogniser(folder, data, threads, provider), new_match(*seats.sides), given)
+    check_decks(decks, len(sides := read_seats(seats)))
+    table = Table(*load_recogniser(folder, data, threads, provider), new_match(*sides), given)
     for player, listed in enumerate(load_decks(decks, table.gallery)):
         table.list_deck(player, listed, Author.SETUP)
     for frame in itertools.chain([first], frames):

@@ -13,6 +13,7 @@ from rich.progress import track
 from overlay_service.bundled import RECORDINGS
 from overlay_service.capture.frame import Frame
 from overlay_service.cli.common import AsJson, Data, ProviderOption, Threads, card_folder, load_recogniser, print_json
+from overlay_service.games.registry import find_game
 from overlay_service.pictures import Picture, to_jpeg
 from overlay_service.simulate.camera import SimulatedCamera
 from overlay_service.simulate.script import load_script
@@ -66,7 +67,7 @@ def _decoding_load(picture: Picture) -> float:
 
 def _measure(data: Path, threads: int, provider: Provider) -> Result:
     """By the wall clock, so that whatever else runs, such as OBS, counts against it."""
-    cards, script = card_folder(None, "aeternum"), load_script(RECORDINGS / "aeternum.json")
+    cards, script = card_folder(None, find_game("aeternum")), load_script(RECORDINGS / "aeternum.json")
     detector, gallery = load_recogniser(cards, data, threads, provider)
     table, camera = Table(detector, gallery, new_match(Side.BOTTOM, Side.TOP)), SimulatedCamera(script, cards, _SIZE)
     costs_s = []

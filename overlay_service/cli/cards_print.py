@@ -12,11 +12,11 @@ from overlay_service.cards.catalogue import Catalogue
 from overlay_service.cards.folder import read_card_folder
 from overlay_service.cards.printing import Printing
 from overlay_service.cards.proxies import Paper, printable, proxy_pdf
-from overlay_service.cli.common import Cards, Data
+from overlay_service.cli.common import Cards, Data, chosen_game
 from overlay_service.decks.decklist import Decklist
 from overlay_service.decks.reading import open_decklist
 from overlay_service.errors import InputError
-from overlay_service.games.registry import GAMES, find_game
+from overlay_service.games.registry import find_game, game_ids
 from overlay_service.pictures import open_picture
 from overlay_service.vision.photos import cut_from_photo, without_margin
 
@@ -36,9 +36,7 @@ def _copies(deck: Decklist, catalogue: Catalogue) -> Iterator[Printing]:
 
 
 def print_cards(
-    game: Annotated[
-        str, typer.Argument(metavar="[GAME]", help="The built-in game whose deck is printed.")
-    ] = "aeternum",
+    game: Annotated[str, typer.Argument(metavar="[GAME]", help="The game whose deck is printed.")] = "aeternum",
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="The PDF to write.")] = None,
     paper: Annotated[Paper, typer.Option(case_sensitive=False, help="The size of the paper.")] = Paper.A4,
     cards: Cards = None,
@@ -46,13 +44,13 @@ def print_cards(
     data: Data = None,
 ) -> None:
     """Make a PDF of a deck at its true size, to cut out and play with."""
-    chosen = find_game(game)
+    chosen = chosen_game(game, data)
     if not (folder := cards.expanduser() if cards else chosen.cards):
-        with_decks = ", ".join(one.id for one in GAMES.values() if one.cards)
+        with_decks = ", ".join(one for one in game_ids() if find_game(one).cards)
         raise InputError(
             f"The game '{chosen.id}' has no cards of its own. Choose one of: {with_decks}; or add --cards."
         )
-    printings, listed = read_card_folder(folder), deck or (None if cards else str(chosen.deck))
+    printings, listed = read_card_folder(folder), deck or (str(chosen.deck) if chosen.deck and not cards else None)
     if listed:
         catalogue = Catalogue(printings)
         printings = list(islice(_copies(open_decklist(listed, catalogue), catalogue), MAX_PROXIES + 1))

@@ -15,7 +15,7 @@ from rich.progress import track
 
 from overlay_service.cards.printing import Printing
 from overlay_service.errors import InputError
-from overlay_service.games.registry import find_game
+from overlay_service.games.registry import Game, find_game
 from overlay_service.geometry import Quad, from_own_top_left, to_corners
 from overlay_service.parallel import CORES
 from overlay_service.vision.detector import Detector
@@ -26,7 +26,9 @@ from overlay_service.vision.providers import Provider, working_provider
 from overlay_service.vision.sighting import Identity
 
 Cards = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder of card pictures.")]
-GameId = Annotated[str, typer.Option("--game", metavar="GAME", help="generic, or aeternum, which brings its cards.")]
+GameId = Annotated[
+    str, typer.Option("--game", metavar="GAME", help="An id that `tablecast games` lists, or a pack's folder.")
+]
 Data = Annotated[Path | None, typer.Option(metavar="DIR", help="Where Tablecast keeps its own files.")]
 Threads = Annotated[int, typer.Option(min=1, max=64, metavar="N", help="Processor threads for recognition.")]
 ProviderOption = Annotated[
@@ -41,8 +43,11 @@ Into = Annotated[Path, typer.Option(metavar="DIR", help="The card folder to make
 DEFAULT_PORT = 8460
 
 
-def card_folder(cards: Path | None, game_id: str) -> Path:
-    game = find_game(game_id)
+def chosen_game(name: str, data: Path | None, players: int = 1) -> Game:
+    return find_game(name, data_folder(data), players)
+
+
+def card_folder(cards: Path | None, game: Game) -> Path:
     if folder := cards or game.cards:
         return folder.expanduser()
     raise InputError("No cards were given. Add --cards with a folder that holds a picture of each card.")

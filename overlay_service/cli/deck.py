@@ -9,10 +9,11 @@ import typer
 from overlay_service.cards.catalogue import Catalogue
 from overlay_service.cards.folder import read_card_folder
 from overlay_service.cards.taught import TaughtCards
-from overlay_service.cli.common import AsJson, Cards, Data, GameId, data_folder, print_json
+from overlay_service.cli.common import AsJson, Cards, Data, GameId, chosen_game, data_folder, print_json
 from overlay_service.decks.decklist import Decklist
 from overlay_service.decks.reading import MAX_LIST_MB, open_decklist, read_decklist
-from overlay_service.games.registry import find_game
+from overlay_service.games.legality import problems_with
+from overlay_service.games.lore import Lore
 from overlay_service.text import decoded
 
 
@@ -29,16 +30,19 @@ def deck(
     as_json: AsJson = False,
     data: Data = None,
 ) -> None:
-    """Read a decklist in any format, and check it against a card folder."""
-    catalogue = None
-    if folder := cards.expanduser() if cards else find_game(game).cards:
+    """Read a decklist in any format, and check it against a card folder and the game's rules."""
+    catalogue, played = None, chosen_game(game, data)
+    if folder := cards.expanduser() if cards else played.cards:
         printings = read_card_folder(folder)
         catalogue = Catalogue([*printings, *TaughtCards(folder, data_folder(data)).printings(printings)])
     listed = read_decklist(_pasted(), catalogue=catalogue) if file == "-" else open_decklist(file, catalogue)
+    problems = problems_with(listed, catalogue, Lore(played))
     if as_json:
-        print_json(listed.report())
+        print_json(listed.report() | {"problems": problems})
     else:
         _print_plainly(listed)
+        for problem in problems:
+            print(f"Not legal in {played.pack.name}: {problem}")
 
 
 def _print_plainly(listed: Decklist) -> None:

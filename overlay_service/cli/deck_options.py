@@ -1,7 +1,7 @@
 """`--deck` and `--seats`."""
 
 import logging
-from enum import StrEnum
+import re
 from typing import Annotated
 
 import typer
@@ -10,30 +10,40 @@ from overlay_service.decks.decklist import Decklist
 from overlay_service.decks.reading import open_decklist
 from overlay_service.errors import InputError
 from overlay_service.vision.gallery import Gallery
-from overlay_service.vision.seats import Side
+from overlay_service.vision.seats import MOST_PLAYERS, Side
 
 log = logging.getLogger(__name__)
 
 
-class Seats(StrEnum):
-    BOTTOM_TOP = "bottom-top"
-    LEFT_RIGHT = "left-right"
+TWO_SEATS = "bottom-top"
 
-    @property
-    def sides(self) -> tuple[Side, ...]:
-        return tuple(map(Side, self.split("-")))
-
-
-SeatsOption = Annotated[Seats, typer.Option("--seats", help="Where the players sit in the picture.")]
+SeatsOption = Annotated[
+    str,
+    typer.Option(
+        "--seats",
+        metavar="EDGES",
+        help="Each player's edge of the picture, such as left-right or bottom-bottom-top-top.",
+    ),
+]
 Decks = Annotated[
-    list[str] | None, typer.Option("--deck", metavar="FILE", help="A decklist: the first player's, then the second's.")
+    list[str] | None, typer.Option("--deck", metavar="FILE", help="A decklist: the first player's, then the next's.")
 ]
 
 
-def check_decks(given: list[str] | None) -> None:
+def read_seats(given: str) -> tuple[Side, ...]:
+    edges = re.findall(r"[^-,\s]+", given.lower())
+    if not 0 < len(edges) <= MOST_PLAYERS or not set(edges) <= set(Side):
+        raise InputError(
+            f"--seats cannot be {given!r}. Give an edge for each of 1 to {MOST_PLAYERS} players, from "
+            f"{', '.join(Side)}: for example bottom-top or left-right."
+        )
+    return tuple(map(Side, edges))
+
+
+def check_decks(given: list[str] | None, players: int) -> None:
     """Before the cards are learnt, which can take a while."""
-    if len(given or ()) > 2:
-        raise InputError("There are more decklists than players. Give --deck once or twice.")
+    if len(given or ()) > players:
+        raise InputError("There are more decklists than players. Give --deck at most once for each of the --seats.")
 
 
 def load_decks(given: list[str] | None, gallery: Gallery) -> list[Decklist]:

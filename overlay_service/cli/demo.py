@@ -13,7 +13,7 @@ from overlay_service.capture.source import Pictures
 from overlay_service.cli.common import DEFAULT_PORT, Data, NoBrowser, Port, load_recogniser
 from overlay_service.cli.serve import serve
 from overlay_service.errors import InputError
-from overlay_service.games.registry import GAMES
+from overlay_service.games.registry import find_game
 from overlay_service.server.listen import listen
 from overlay_service.simulate.camera import SimulatedCamera
 from overlay_service.simulate.script import load_script
@@ -50,7 +50,7 @@ def demo(
     data: Data = None,
 ) -> None:
     """Play a simulated match through the real recogniser. Needs no camera."""
-    demos = {known.id: known.cards for known in GAMES.values() if known.cards}
+    demos = {"aeternum": find_game("aeternum").cards}
     game = game.strip().lower()
     if game not in demos:
         raise InputError(f"There is no demo of '{game}'. Choose one of: {', '.join(demos)}.")

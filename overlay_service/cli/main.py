@@ -14,12 +14,13 @@ from overlay_service.cli.cards_print import print_cards
 from overlay_service.cli.cards_teach import teach_cards
 from overlay_service.cli.deck import deck
 from overlay_service.cli.demo import demo
+from overlay_service.cli.games import games
 from overlay_service.cli.run import run
 from overlay_service.cli.scan import scan
 from overlay_service.errors import InputError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (demo, run, scan, analyse, deck, bench):
+for command in (demo, run, scan, analyse, deck, games, bench):
     app.command()(command)
 cards = typer.Typer(help="Import, teach and print cards.", no_args_is_help=True, rich_markup_mode=None)
 cards.command("import")(import_cards)

@@ -1,5 +1,6 @@
 """`tablecast run`."""
 
+import itertools
 import logging
 import threading
 from pathlib import Path
@@ -21,10 +22,11 @@ from overlay_service.cli.common import (
     ProviderOption,
     Threads,
     card_folder,
+    chosen_game,
     data_folder,
     load_recogniser,
 )
-from overlay_service.cli.deck_options import Decks, Seats, SeatsOption, check_decks, load_decks
+from overlay_service.cli.deck_options import TWO_SEATS, Decks, SeatsOption, check_decks, load_decks, read_seats
 from overlay_service.cli.serve import serve
 from overlay_service.cli.table_options import (
     AreaOption,
@@ -35,7 +37,8 @@ from overlay_service.cli.table_options import (
     doubt_about,
 )
 from overlay_service.errors import InputError
-from overlay_service.games.registry import find_game
+from overlay_service.games.legality import problems_with
+from overlay_service.games.lore import Lore
 from overlay_service.journal.shelf import Shelf
 from overlay_service.match.events import Author
 from overlay_service.server.listen import listen
@@ -50,6 +53,7 @@ from overlay_service.vision.providers import Provider
 log = logging.getLogger(__name__)
 
 _FIRST_NAME_WITHIN_S = 5
+_SAMPLED_CARDS = 500
 
 
 def _warn_unless_named(table: Table, warning: str) -> None:
@@ -60,6 +64,16 @@ def _warn_unless_named(table: Table, warning: str) -> None:
     timer = threading.Timer(_FIRST_NAME_WITHIN_S, check)
     timer.daemon = True
     timer.start()
+
+
+def _warn_unless_typed(lore: Lore) -> None:
+    sample = itertools.islice(lore.printings.values(), _SAMPLED_CARDS)
+    if lore.pack.kinds and not any(lore.read(printing).kinds for printing in sample):
+        log.warning(
+            "No card has a type that %s knows, so the game is followed by where the cards lie alone. Fetch them with "
+            "`cards import`, or add a `type` column to cards.csv.",
+            lore.pack.name,
+        )
 
 
 def _spoken_by(gallery: Gallery, language: str) -> str:
@@ -83,7 +97,7 @@ def run(
     cards: Cards = None,
     game: GameId = "generic",
     loop: Annotated[bool, typer.Option("--loop", help="Repeat a video for ever.")] = False,
-    seats: SeatsOption = Seats.BOTTOM_TOP,
+    seats: SeatsOption = TWO_SEATS,
     decks: Decks = None,
     language: Annotated[
         str, typer.Option(metavar="CODE", help="Show names and text in this language, such as fr.")
@@ -99,23 +113,28 @@ def run(
     area: AreaOption = None,
 ) -> None:
     """Follow a live table and serve its overlay."""
-    folder, chosen = card_folder(cards, game), choose_source(source, loop)
+    sides = read_seats(seats)
+    played = chosen_game(game, data, len(sides))
+    folder, chosen = card_folder(cards, played), choose_source(source, loop)
     options, file = TableOptions.read(card_size, tilt, area), Path(source).expanduser()
     is_file = isinstance(chosen, Still | VideoFile)
     key = str(file.resolve()) if is_file else chosen.name + source.partition("?")[2]  # Never a password.
-    shelf = Shelf(data_folder(data), find_game(game).id, lasting_name(folder).encode(errors="replace").decode())
+    shelf = Shelf(data_folder(data), played.id, lasting_name(folder).encode(errors="replace").decode())
     with listen(port) as listener, shelf.held():
-        check_decks(decks)
+        check_decks(decks, len(sides))
         library = Library(folder, data_folder(data))
         detector, gallery = load_recogniser(folder, data, threads, provider)
         feed, memory = Feed(chosen), TableMemory(data_folder(data), key, chosen.name)
         memory.set_by_hand(options.setup(feed.newest.picture, memory.by_hand))
         language, lists = _spoken_by(gallery, language), load_decks(decks, gallery)
-        match = MatchRecord(seated(*seats.sides, life=find_game(game).life), shelf, resumes=not new_match)
+        match = MatchRecord(seated(*sides, life=played.pack.life), shelf, not new_match, played)
         table = Table(detector, gallery, match, memory.by_hand, memory.found)
         table.language = language
         for player, listed in enumerate(lists):
             table.list_deck(player, listed, Author.SETUP)
+            for problem in problems_with(listed, gallery.catalogue, match.lore):
+                log.warning("%s: %s", listed.source, problem)
+        _warn_unless_typed(match.lore)
         if match.was_resumed:
             print(f"The last match goes on, {match.state.t / 60:.0f} minute(s) in. --new-match would begin another.")
         if by_hand := as_options(memory.by_hand, feed.newest.picture):

@@ -20,11 +20,12 @@ from overlay_service.cli.common import (
     Threads,
     card_fields,
     card_folder,
+    chosen_game,
     label,
     load_recogniser,
     print_json,
 )
-from overlay_service.cli.deck_options import Decks, Seats, SeatsOption, check_decks, load_decks
+from overlay_service.cli.deck_options import TWO_SEATS, Decks, SeatsOption, check_decks, load_decks, read_seats
 from overlay_service.cli.table_options import AreaOption, CardSizeOption, TableOptions, TiltOption, doubt_about
 from overlay_service.errors import InputError
 from overlay_service.pictures import PICTURE_SUFFIXES, Picture, open_picture, read_picture
@@ -44,7 +45,7 @@ def scan(
     cards: Cards = None,
     game: GameId = "generic",
     decks: Decks = None,
-    seats: SeatsOption = Seats.BOTTOM_TOP,
+    seats: SeatsOption = TWO_SEATS,
     as_json: AsJson = False,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Draw each result into this folder.")] = None,
     threads: Threads = 1,
@@ -55,19 +56,19 @@ def scan(
     area: AreaOption = None,
 ) -> None:
     """Find and name the cards in still pictures."""
-    folder, options = card_folder(cards, game), TableOptions.read(card_size, tilt, area)
+    folder, options = card_folder(cards, chosen_game(game, data)), TableOptions.read(card_size, tilt, area)
     pictures = [name for given in pictures for name in pictures_meant_by(given)]
     for name in pictures:  # A bad picture, or an option that does not suit one, is refused before any work or output.
         if options.card_size or options.area or options.tilt:
             _setup_for(name, read_picture(Path(name)), options)
         else:
             open_picture(Path(name), enough_px=1)
-    check_decks(decks)
+    check_decks(decks, len(sides := read_seats(seats)))
     drawings = Drawings(out) if out else None
     detector, gallery = load_recogniser(folder, data, threads, provider)
     matcher, listed = Matcher(gallery), [deck.names_in(gallery.catalogue) for deck in load_decks(decks, gallery)]
     for name in pictures:
-        matcher.priors = Priors(seats.sides[: len(listed)], dict(enumerate(map(Prior, listed))))
+        matcher.priors = Priors(sides if len(listed) > 1 else sides[:1], dict(enumerate(map(Prior, listed))))
         picture = read_picture(Path(name))
         setup = _setup_for(name, picture, options)
         sightings = read_still(picture, detector, matcher, setup)

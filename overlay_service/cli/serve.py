@@ -32,7 +32,7 @@ def serve(live: LiveTable, listener: socket.socket, open_browser: bool) -> None:
 
     def welcome(_: str) -> None:
         cards = len(table.gallery.printings)
-        sides = " and ".join(player.side for player in table.state.players)
+        sides = " and ".join(dict.fromkeys(table.state.sides))
         camera = {"source": feed.source.name, "width": width, "height": height}
         print(_WELCOME.format(**camera, cards=cards, provider=table.provider, address=address, sides=sides))
         if open_browser:  # Some browsers do not return until they are closed.

@@ -1,1 +1,1 @@
-"""The games that Tablecast knows by name."""
+"""Game packs, and what they let us infer from the table."""

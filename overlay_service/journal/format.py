@@ -10,7 +10,7 @@ from overlay_service.match import events
 from overlay_service.match.events import Author, Entry, Event
 from overlay_service.tracking.events import Calibrated, TableEvent
 
-FORMAT_VERSION = 1  # SQLite's `user_version`.
+FORMAT_VERSION = 2  # SQLite's `user_version`.
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS heading (id TEXT, game TEXT, cards TEXT, began REAL);
 CREATE TABLE IF NOT EXISTS entries (
@@ -30,6 +30,22 @@ KINDS: dict[str, type[Event]] = {
     "withdrawn": events.Withdrawn,
     "undone": events.Undone,
     "redone": events.Redone,
+    # From format 2.
+    "zoned": events.Zoned,
+    "turned": events.Turned,
+    "attached": events.Attached,
+    "followed": events.Followed,
+    "attacked": events.Attacked,
+    "put_back": events.PutBack,
+    "card_counted": events.CardCounted,
+    "counted": events.Counted,
+    "zone_drawn": events.ZoneDrawn,
+    "turn_began": events.TurnBegan,
+    "phase_set": events.PhaseSet,
+    "game_ended": events.GameEnded,
+    "game_began": events.GameBegan,
+    "score_set": events.ScoreSet,
+    "clock_set": events.ClockSet,
 }
 _NAMES = {kind: name for name, kind in KINDS.items()}
 

@@ -77,10 +77,12 @@ class Journal:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self._database = database = sqlite3.connect(self.path, timeout=_LOCKED_S, check_same_thread=False)
         database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
-        if not database.execute("PRAGMA user_version").fetchone()[0]:
+        if not (version := database.execute("PRAGMA user_version").fetchone()[0]):
             database.executescript(f"BEGIN; {SCHEMA} PRAGMA user_version = {FORMAT_VERSION};")
             database.execute("INSERT INTO heading VALUES (?, ?, ?, ?)", astuple(self.heading))
             database.commit()
+        elif version < FORMAT_VERSION:  # Each format only adds kinds of entry.
+            database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         self._written = database.execute("SELECT coalesce(max(id), 0) FROM entries").fetchone()[0]
         return database
 

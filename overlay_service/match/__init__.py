@@ -1,1 +1,1 @@
-"""The state of a match as a fold over events, and what the public may see of it."""
+"""The state of a match, as a fold over its events."""

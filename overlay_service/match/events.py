@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from overlay_service.match.state import ListedCard, Player
+from overlay_service.geometry import Corners
+from overlay_service.match.state import Clock, ListedCard, Player, Stage
 from overlay_service.tracking.events import Calibrated, TableEvent
 from overlay_service.vision.sighting import Identity
 
@@ -49,6 +50,104 @@ class Played:
 
 
 @dataclass(frozen=True, slots=True)
+class Zoned:
+    instance: int
+    zone: str
+    player: int
+    is_pile: bool = False
+    is_shared: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Turned:
+    instance: int
+    quarters: int
+
+
+@dataclass(frozen=True, slots=True)
+class Attached:
+    instance: int
+    host: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Followed:
+    """The camera has its say about the card again."""
+
+    instance: int
+
+
+@dataclass(frozen=True, slots=True)
+class Attacked:
+    instance: int
+    target: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PutBack:
+    """The card is no newcomer to its pile. If it is all that shows of the pile, the rest has come back beneath it."""
+
+    instance: int
+
+
+@dataclass(frozen=True, slots=True)
+class CardCounted:
+    instance: int
+    counter: str
+    to: int
+
+
+@dataclass(frozen=True, slots=True)
+class Counted:
+    player: int
+    counter: str
+    to: int
+    source: int | None = None  # The opponent who dealt it, where each has a count of their own.
+    life_change: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class ZoneDrawn:
+    zone: str
+    player: int | None
+    corners: Corners | None  # On the table's plane. None brings back the game's own layout.
+
+
+@dataclass(frozen=True, slots=True)
+class TurnBegan:
+    player: int
+    number: int | None
+    phase: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PhaseSet:
+    phase: str
+
+
+@dataclass(frozen=True, slots=True)
+class GameEnded:
+    stage: Stage
+    winners: tuple[int, ...] | None = None  # None leaves them as they are.
+
+
+@dataclass(frozen=True, slots=True)
+class GameBegan:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class ScoreSet:
+    wins: tuple[int, ...]
+    best_of: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class ClockSet:
+    clock: Clock | None
+
+
+@dataclass(frozen=True, slots=True)
 class Withdrawn:
     target: int
 
@@ -63,6 +162,8 @@ class Redone:
     target: int
 
 
+CardEvent = Corrected | Played | Zoned | Turned | Attached | Followed | Attacked | PutBack | CardCounted
+CourseEvent = TurnBegan | PhaseSet | GameEnded | GameBegan | ScoreSet | ClockSet
 Event = (
     Began
     | Calibrated
@@ -71,8 +172,10 @@ Event = (
     | LifeSet
     | PlayerNamed
     | DeckListed
-    | Corrected
-    | Played
+    | Counted
+    | ZoneDrawn
+    | CardEvent
+    | CourseEvent
     | Withdrawn
     | Undone
     | Redone

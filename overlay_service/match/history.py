@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from overlay_service.match.events import Author, Entry, Redone, Undone, Withdrawn
-from overlay_service.match.reducer import passed, reduce
+from overlay_service.match.reducer import passed, reduce, refused
 from overlay_service.match.state import MatchState
 
 
@@ -63,4 +63,5 @@ class History:
     def _fold(self, entry: Entry) -> None:
         if entry.author in (Author.OPERATOR, Author.RULES):
             self._before[entry.id] = self.state
-        self.state = reduce(self.state, entry) if self.stands(entry) else passed(self.state, entry)
+        is_withdrawn = entry.author is Author.RULES and entry.id in self._void
+        self.state = (reduce if self.stands(entry) else refused if is_withdrawn else passed)(self.state, entry)

@@ -1,12 +1,19 @@
 """What is known about a match at one moment."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import TypeAlias
 
+from overlay_service.geometry import Corners
 from overlay_service.tracking.events import TableCard
 from overlay_service.vision.calibration import Calibration
 from overlay_service.vision.seats import Side
 from overlay_service.vision.sighting import Identity
+
+Place: TypeAlias = tuple[str, int | None]  # A zone, and whose it is; None if it is shared.
+
+LIFE, DAMAGE = "life", "damage"
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +44,20 @@ class CardInPlay:
     shown_at: float | None  # When its present face came into view; None if that was before we looked.
     lifted: bool = False
     correction: Correction | None = None
+    handled_at: float | None = None  # When it was last put down or turned over.
+    zone: str | None = None
+    arrived_at: float | None = None  # In that zone.
+    quarters: int = 0  # Turns clockwise from upright, as its player sees it.
+    turned_at: float | None = None
+    attached_to: int | None = None
+    attacked_at: float | None = None
+    counters: Mapping[str, int] = field(default_factory=dict)
+    pinned: frozenset[type] = frozenset()  # The kinds of event by which the operator has overruled the camera.
+    refused: frozenset[object] = frozenset()  # Withdrawn inferences, which are not made again while it lies as it does.
+
+    @property
+    def instance(self) -> int:
+        return self.card.instance
 
     @property
     def identity(self) -> Identity | None:
@@ -51,6 +72,67 @@ class Play:
     instance: int
     identity: Identity
     player: int
+    zone: str | None = None
+    in_turn: bool = False  # Whose turn it was is known.
+
+
+@dataclass(frozen=True, slots=True)
+class Piled:
+    order: int
+    instance: int | None  # None if the pile was put back with this card out of sight.
+    identity: Identity | None = None  # As last seen. That of a card on the table is the card's own.
+    hides_more: bool = False  # It lay there before we looked, so anything may be beneath it.
+
+
+@dataclass(frozen=True, slots=True)
+class Pile:
+    cards: tuple[Piled, ...] = ()  # Lowest first.
+    taken: tuple[Piled, ...] = ()  # Picked up lately, perhaps only to be looked through.
+    taken_at: float = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Happening:
+    id: int  # That of its entry in the log.
+    t: float
+    type: str
+    player: int | None = None
+    instance: int | None = None
+    target: int | None = None
+
+
+class Stage(StrEnum):
+    PLAYING = "playing"
+    REVEAL = "reveal"  # The game is over, and its secrets are laid open to be scored.
+    BETWEEN = "between"
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    player: int
+    number: int | None  # None if we joined the game too late to count.
+    began_at: float
+
+
+@dataclass(frozen=True, slots=True)
+class Course:
+    """How far the present game has come."""
+
+    number: int = 1
+    stage: Stage = Stage.PLAYING
+    staged_at: float = 0
+    inferred_by: int | None = None  # The entry that ended it, if that was inferred.
+    scooped: tuple[CardInPlay, ...] = ()  # The cards whose leaving did so.
+    turn: Turn | None = None
+    phase: str | None = None
+    winners: tuple[int, ...] = ()
+    is_ruled: bool = False  # The operator has said who won, or has withdrawn what was inferred.
+
+
+@dataclass(frozen=True, slots=True)
+class Clock:
+    left_s: float  # When it was last set, started or stopped.
+    ends_at: float | None = None  # Seconds since 1970, while it runs: a round goes on while Tablecast is down.
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,8 +145,34 @@ class MatchState:
     plays: tuple[Play, ...] = ()  # The latest few.
     decks: Mapping[int, tuple[ListedCard, ...]] = field(default_factory=dict)  # By player. Never public.
     last_instance: int = 0
+    starting_life: tuple[int | None, ...] = ()
+    counters: Mapping[tuple[int, str, int | None], int] = field(default_factory=dict)  # Player, counter, and from whom.
+    kept: frozenset[str] = frozenset()  # The figures that somebody has entered: life, and counters.
+    drawn: Mapping[Place, Corners] = field(default_factory=dict)  # On the table's plane.
+    piles: Mapping[Place, Pile] = field(default_factory=dict)
+    cleared: tuple[tuple[float, CardInPlay], ...] = ()  # Named cards that left lately, and when.
+    happenings: tuple[Happening, ...] = ()  # The latest few.
+    course: Course = Course()
+    wins: tuple[int, ...] = ()
+    best_of: int | None = None  # None leaves it to the game.
+    clock: Clock | None = None
+
+    @property
+    def sides(self) -> tuple[Side, ...]:
+        return tuple(player.side for player in self.players)
 
     def play_of(self, known: CardInPlay) -> Play | None:
         """That of the face which the card now shows."""
-        own = (play for play in self.plays if play.instance == known.card.instance)
+        own = (play for play in self.plays if play.instance == known.instance)
         return next((play for play in own if known.shown_at is not None and play.t >= known.shown_at), None)
+
+    def pile_of(self, instance: int) -> Place | None:
+        return next(
+            (at for at, pile in self.piles.items() if any(one.instance == instance for one in pile.cards)), None
+        )
+
+    def identity_of(self, piled: Piled) -> Identity | None:
+        return self.cards[piled.instance].identity if piled.instance in self.cards else piled.identity
+
+    def with_card(self, known: CardInPlay) -> "MatchState":
+        return replace(self, cards={**self.cards, known.instance: known})

@@ -12,6 +12,7 @@ from aiohttp import WSCloseCode, web
 from overlay_service.bundled import PAGES
 from overlay_service.capture.feed import FeedStatus
 from overlay_service.errors import InputError
+from overlay_service.games.board import board_of
 from overlay_service.server import openapi
 from overlay_service.server.actions import routes as actions
 from overlay_service.server.guard import add_headers, local_only
@@ -19,6 +20,8 @@ from overlay_service.server.keys import LIVE
 from overlay_service.server.media import CameraPictures, card_webp
 from overlay_service.server.views import Views
 from overlay_service.table.live import LiveTable
+from overlay_service.view.game import described
+from overlay_service.view.symbols import symbol_svg
 
 VIEWS = web.AppKey("views", Views)
 CAMERA = web.AppKey("camera", CameraPictures)
@@ -52,6 +55,28 @@ async def api_description(_: web.Request) -> web.StreamResponse:
     return web.json_response(openapi.description())
 
 
+@routes.get("/api/game")
+async def game(request: web.Request) -> web.StreamResponse:
+    return web.json_response(described(request.app[LIVE].table.match.lore.game))
+
+
+@routes.get("/api/hints")
+async def hints(request: web.Request) -> web.StreamResponse:
+    match = request.app[LIVE].table.match
+    board = board_of(match.state, match.lore)
+    found: list[dict[str, Any]] = await asyncio.to_thread(
+        match.lore.game.rules.ask, "hints", list[dict[str, Any]], [], board
+    )
+    return web.json_response({"hints": found})
+
+
+@routes.get("/api/symbols/{code}")
+async def symbol(request: web.Request) -> web.StreamResponse:
+    if not (drawing := symbol_svg(request.match_info["code"], request.app[LIVE].table.pack)):
+        raise web.HTTPNotFound(text="This game has no such symbol.")
+    return web.Response(text=drawing, content_type="image/svg+xml")
+
+
 @routes.get("/api/images/{image}")
 async def card_image(request: web.Request) -> web.StreamResponse:
     live, image = request.app[LIVE], request.match_info["image"]
@@ -75,6 +100,7 @@ async def health(request: web.Request) -> web.StreamResponse:
     failing = live.failing or live.table.gallery.failing
     well = source == FeedStatus.LIVE and not failing and live.table.match.health in ("ok", "off")
     report = {"status": "ok" if well else "degraded", "source": source, "recogniser": "failing" if failing else "ok"}
+    report["rules"] = "failing" if live.table.match.lore.game.rules.failed else "ok"
     priors = live.table.priors
     lists = [
         "none" if player not in priors else "misfit" if priors[player].is_misfit else "ok"

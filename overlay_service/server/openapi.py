@@ -5,8 +5,8 @@ from typing import Any
 
 import msgspec
 
-from overlay_service.match.view import View
 from overlay_service.server.actions.routes import ACTIONS
+from overlay_service.view.types import View
 
 _REFUSALS = {"400": "A field is bad.", "409": "The table does not allow it just now.", "413": "The body is over 1 MB."}
 
@@ -30,6 +30,8 @@ def description() -> dict[str, Any]:
     responses |= {status: {"description": why} | _holding("error", "string") for status, why in _REFUSALS.items()}
     paths = {
         "/api/state": _get("state", "The public view of the match.", view),
+        "/api/game": _get("game", "The game: its zones, phases, counters, keywords and help.", {"type": "object"}),
+        "/api/hints": _get("hints", "What the game's rules would tell the casters.", {"type": "object"}),
         "/healthz": _get("health", "The health of each link in the chain.", {"type": "object"}),
     }
     for (name, kind), body in zip(ACTIONS.items(), bodies, strict=True):

@@ -5,7 +5,7 @@ import asyncio
 import msgspec
 from aiohttp import web
 
-from overlay_service.match.view import View
+from overlay_service.view.types import View
 
 HEARTBEAT_S = 5  # Pages cannot see websocket pings, so they need a message to tell silence from a dead link.
 

@@ -8,11 +8,11 @@ from itertools import takewhile
 from typing import TypeVar
 
 from overlay_service.capture.feed import Feed
-from overlay_service.match.view import View
 from overlay_service.table.library import Library
 from overlay_service.table.memory import TableMemory
 from overlay_service.table.pipeline import Table
 from overlay_service.tracking.events import Calibrated
+from overlay_service.view.types import View
 from overlay_service.vision.gallery import Gallery
 from overlay_service.vision.learning import Pace
 from overlay_service.vision.networks import Embedders
@@ -73,7 +73,8 @@ class LiveTable:
                 with self._queue:  # A lock is not fair: without this, a busy table would keep an action waiting.
                     self._turn.acquire()
                 try:
-                    if events := self.table.step(frame):
+                    before, events = self.table.state, self.table.step(frame)
+                    if self.table.state is not before:
                         self._publish(self.table.view())
                 finally:
                     self._turn.release()

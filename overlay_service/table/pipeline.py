@@ -10,16 +10,19 @@ from overlay_service.capture.frame import Frame
 from overlay_service.cards.printing import Printing
 from overlay_service.decks.decklist import Decklist, names_of
 from overlay_service.errors import NotNowError
+from overlay_service.games.lore import Lore
+from overlay_service.games.pack import Pack
 from overlay_service.match import events
 from overlay_service.match.events import Author, Corrected, DeckListed
 from overlay_service.match.state import ListedCard, MatchState
-from overlay_service.match.view import View, public_view
 from overlay_service.pictures import Picture
 from overlay_service.table.library import Library
 from overlay_service.table.record import MatchRecord
 from overlay_service.table.teaching import cut_from_table
 from overlay_service.tracking.events import Event
 from overlay_service.tracking.tracker import Tracker
+from overlay_service.view.public import public_view
+from overlay_service.view.types import View
 from overlay_service.vision.detector import Detector
 from overlay_service.vision.gallery import Gallery
 from overlay_service.vision.matcher import Matcher
@@ -30,6 +33,7 @@ from overlay_service.vision.sighting import Identity
 from overlay_service.vision.watcher import Observation, Watcher
 
 LOOK_EVERY_S = 0.075  # Ten to thirteen looks a second: enough for a card's rest to be seen three times.
+_WAIT_EVERY_S = 0.5
 
 
 class Table:
@@ -50,7 +54,8 @@ class Table:
         self._tracker = Tracker()
         self._seen: tuple[Picture, Observation] | None = None
         self._listed: Mapping[int, tuple[ListedCard, ...]] = {}
-        self._looked_at = -math.inf
+        self._looked_at = self._waited_at = -math.inf
+        match.lore = Lore(match.lore.game, gallery.printings)
         self._began_at = -match.state.t  # By the frames' clock.
         if calibration := match.state.calibration:
             cards = [known.card for known in match.state.cards.values()]
@@ -60,6 +65,10 @@ class Table:
     @property
     def state(self) -> MatchState:
         return self.match.state
+
+    @property
+    def pack(self) -> Pack:
+        return self.match.lore.pack
 
     @property
     def t(self) -> float:
@@ -82,7 +91,11 @@ class Table:
         if self.blank:
             return self._saw([])
         self._seen = frame.picture, self._watcher.observe(frame, self._tracker.guidance)
-        return self._saw(self._tracker.update(self._seen[1]))
+        seen = self._saw(self._tracker.update(self._seen[1]))
+        if frame.t - self._waited_at >= _WAIT_EVERY_S:
+            self._waited_at = frame.t
+            self.match.wait_until(self.t)
+        return seen
 
     def do(self, event: events.Event) -> None:
         self.match.add(self.t, Author.OPERATOR, [event])
@@ -117,7 +130,7 @@ class Table:
         self._follow_decks()
 
     def use(self, gallery: Gallery) -> None:
-        self.gallery = gallery
+        self.gallery, self.match.lore = gallery, Lore(self.match.lore.game, gallery.printings)
         self._matcher.use(gallery)
         for player, prior in self.priors.items():
             prior.names = self._names_listed_by(player)
@@ -142,7 +155,7 @@ class Table:
             self.match.add(self.t, Author.SETUP, [Corrected(instance, identity)])
 
     def view(self) -> View:
-        return public_view(self.state, self.match.id, self.gallery.printings, self.language)
+        return public_view(self.state, self.match.id, self.match.lore, self.language)
 
     def _saw(self, seen: list[Event]) -> list[Event]:
         timed: list[Event] = [replace(event, t=self.t) for event in seen]
@@ -158,5 +171,5 @@ class Table:
         kept = {player: prior for player, prior in self.priors.items() if decks.get(player) == self._listed[player]}
         self._listed = decks
         priors = {player: kept.get(player) or Prior(self._names_listed_by(player)) for player in decks if decks[player]}
-        self._matcher.priors = Priors(tuple(player.side for player in self.state.players), priors)
+        self._matcher.priors = Priors(self.state.sides, priors)
         self._tracker.read_again()

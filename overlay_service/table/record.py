@@ -1,13 +1,16 @@
 """A match as it is being played. Each event is followed by what the rules infer, and saved before anyone is told."""
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from overlay_service.errors import InputError, NotNowError
-from overlay_service.games.plays import infer_plays
+from overlay_service.games.inference.steps import following, settling, waiting
+from overlay_service.games.lore import Lore
+from overlay_service.games.registry import Game, find_game
 from overlay_service.journal.shelf import Shelf
 from overlay_service.journal.writer import Journal
-from overlay_service.match.events import Author, Began, Corrected, Entry, Event, Redone, Undone, Withdrawn
+from overlay_service.match.events import Author, Began, Corrected, Entry, Event, Redone, Undone, Withdrawn, ZoneDrawn
 from overlay_service.match.history import History
 from overlay_service.match.state import MatchState, Player
 from overlay_service.tracking.events import Calibrated, Change, TableEvent
@@ -17,7 +20,10 @@ from overlay_service.vision.seats import Side
 class MatchRecord:
     """Without a shelf, it is kept in memory only."""
 
-    def __init__(self, players: tuple[Player, ...], shelf: Shelf | None = None, resumes: bool = False) -> None:
+    def __init__(
+        self, players: tuple[Player, ...], shelf: Shelf | None = None, resumes: bool = False, game: Game | None = None
+    ) -> None:
+        self.lore = Lore(game or find_game("generic"))
         self._players, self._shelf = players, shelf
         self._journal: Journal | None = None
         resumed = shelf.resume(players) if shelf and resumes else None
@@ -39,16 +45,20 @@ class MatchRecord:
         return "failing" if self._journal.is_failing else "damaged" if self._shelf.found_damage else "ok"
 
     def add(self, t: float, author: Author, events: Sequence[Event]) -> None:
-        start = len(self.history.entries)
-        try:
-            for event in events:
+        """What the camera saw in one frame is judged as a whole."""
+        with self._saving():
+            for batch in filter(None, [[one] for one in events] if author is Author.OPERATOR else [events]):
                 before = self.state
-                cause = self._append(t, author, event)
-                for inferred in infer_plays(before, event, self.state):
-                    self._append(t, Author.RULES, inferred, cause)
-        finally:  # The file must have no gaps, even if a rule fails.
-            if self._journal:
-                self._journal.append(self.history.entries[start:])
+                cause = [self._append(t, author, event) for event in batch][-1]
+                is_news = not isinstance(batch[-1], Undone | Redone | Withdrawn)
+                self._infer(
+                    t, following(self.lore, before, self._now) if is_news else settling(self.lore, self._now), cause
+                )
+
+    def wait_until(self, t: float) -> None:
+        with self._saving():
+            for event in waiting(self.lore, self._now, t):
+                self._infer(t, settling(self.lore, self._now), self._append(t, Author.RULES, event))
 
     def catch_up(self) -> None:
         if self._journal:
@@ -68,18 +78,20 @@ class MatchRecord:
 
     def withdraw(self, t: float, target: int) -> None:
         entries = self.history.entries
-        if not (0 < target <= len(entries) and entries[target - 1].author is Author.RULES):
-            raise InputError(f"`event`: nothing inferred has the id {target}. Give that of a play in /api/state.")
-        if not self.history.stands(entries[target - 1]):
+        entry = entries[target - 1] if 0 < target <= len(entries) else None
+        if not entry or entry.author is not Author.RULES or isinstance(entry.event, Withdrawn):
+            raise InputError(f"`event`: nothing inferred has the id {target}. Give one from `events` in /api/state.")
+        if not self.history.stands(entry):
             raise NotNowError(f"Event {target} has been withdrawn already.")
         self.add(t, Author.OPERATOR, [Withdrawn(target)])
 
     def begin_again(self) -> None:
-        """A new match, at 0 s, with the cards that lie on the table."""
+        """A new match, at 0 s, with the cards that lie on the table and the zones that were drawn."""
         old = self.state
         self.close()
         self._begin()
         carried: list[Event] = [Calibrated(0, old.calibration)] if old.calibration else []
+        carried += [ZoneDrawn(*place, corners) for place, corners in old.drawn.items()]
         for instance, known in old.cards.items():
             carried.append(TableEvent(0, Change.LIFTED if known.lifted else Change.PLACED, known.card, opening=True))
             carried += [Corrected(instance, known.correction.identity)] if known.correction else []
@@ -96,6 +108,22 @@ class MatchRecord:
         self.id = self._journal.heading.id if self._journal else uuid.uuid4().hex
         self.add(0, Author.SETUP, [Began(self._players)])
 
+    def _now(self) -> MatchState:
+        return self.state
+
+    @contextmanager
+    def _saving(self) -> Iterator[None]:
+        start = len(self.history.entries)
+        try:
+            yield
+        finally:  # The file must have no gaps, even if a rule fails.
+            if self._journal:
+                self._journal.append(self.history.entries[start:])
+
+    def _infer(self, t: float, inferred: Iterable[Event], cause: int) -> None:
+        for event in inferred:
+            self._append(t, Author.RULES, event, cause)
+
     def _append(self, t: float, author: Author, event: Event, cause: int | None = None) -> int:
         self.history.append(entry := Entry(len(self.history.entries) + 1, t, author, event, cause))
         return entry.id
@@ -105,5 +133,5 @@ def seated(*sides: Side, life: int | None = None) -> tuple[Player, ...]:
     return tuple(Player(f"Player {number}", side, life) for number, side in enumerate(sides, 1))
 
 
-def new_match(*sides: Side) -> MatchRecord:
-    return MatchRecord(seated(*sides))
+def new_match(*sides: Side, game: Game | None = None) -> MatchRecord:
+    return MatchRecord(seated(*sides, life=game.pack.life if game else None), game=game)

@@ -63,6 +63,17 @@ class Calibration:
     def table_area(self) -> Quad:
         return geometry.projected(np.array(self.area) * (self.width_px, self.height_px), self._steady_to_table)
 
+    @cached_property
+    def area_to_table(self) -> Grid:
+        """From fractions of the upright box round the table, in the picture before any drift."""
+        corners = np.array(self.area) * (self.width_px, self.height_px)
+        (x, y), (width, height) = corners.min(axis=0), np.ptp(corners, axis=0)
+        return np.asarray(self._steady_to_table @ np.array([[width, 0, x], [0, height, y], [0, 0, 1]]))
+
+    @cached_property
+    def table_to_area(self) -> Grid:
+        return np.linalg.inv(self.area_to_table)
+
     def to_table(self, quad: Quad) -> Quad:
         return geometry.projected(quad, self._pixels_to_table)
 

@@ -3,11 +3,11 @@
 import av
 from PIL import Image
 
-from overlay_service.games.registry import GAMES
+from overlay_service.games.registry import find_game
 from overlay_service.simulate.camera import SimulatedCamera
 from overlay_service.simulate.script import Script
 
-CARDS = GAMES["aeternum"].cards
+CARDS = find_game("aeternum").cards
 OREOL, ASTRO, LEADER, EXPLOSION = "TFG-005", "TFG-012", "TFG-001", "TFG-008"
 
 

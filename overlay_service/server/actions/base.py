@@ -1,12 +1,20 @@
+from collections.abc import Collection
 from typing import Annotated, Any
 
 import msgspec
 
-from overlay_service.errors import InputError
+from overlay_service.errors import InputError, NotNowError
+from overlay_service.match.events import Event
+from overlay_service.match.state import CardInPlay
 from overlay_service.table.live import LiveTable
+from overlay_service.table.pipeline import Table
 from overlay_service.text import MAX_NAME_LENGTH
 
+MOST = 999_999
+
 Name = Annotated[str, msgspec.Meta(max_length=MAX_NAME_LENGTH)]
+Amount = Annotated[int, msgspec.Meta(ge=-MOST, le=MOST)]
+Seat = Annotated[int, msgspec.Meta(ge=0, description="From 0, as in `players` of the state.")]
 Answer = dict[str, Any]
 
 
@@ -15,9 +23,35 @@ class Action(msgspec.Struct, forbid_unknown_fields=True):
         raise NotImplementedError
 
 
+class EventAction(Action):
+    """One event, worked out from the table as it is between two frames."""
+
+    def do(self, live: LiveTable) -> None:
+        live.act(lambda table: table.do(self.event(table)))
+
+    def event(self, table: Table) -> Event:
+        raise NotImplementedError
+
+
 class PlayerAction(Action):
-    player: Annotated[int, msgspec.Meta(ge=0, description="From 0, as in `players` of the state.")]
+    player: Seat
 
     def check_player(self, live: LiveTable) -> None:
-        if self.player >= (players := len(live.table.state.players)):
-            raise InputError(f"`player` must be from 0 to {players - 1}.")
+        check_seat(live.table, "player", self.player)
+
+
+def check_seat(table: Table, field: str, seat: int | None) -> None:
+    if seat is not None and seat >= (players := len(table.state.players)):
+        raise InputError(f"`{field}` must be from 0 to {players - 1}.")
+
+
+def card_on_table(table: Table, instance: int) -> CardInPlay:
+    if instance not in table.state.cards:
+        raise NotNowError(f"No card on the table has the instance {instance}. /api/state lists those that do.")
+    return table.state.cards[instance]
+
+
+def chosen(field: str, given: str, known: Collection[str]) -> str:
+    if found := given if given in known else next((one for one in known if one.lower() == given.strip().lower()), None):
+        return found
+    raise InputError(f"`{field}`: this game has no {given!r}. Choose one of: {', '.join(known) or 'none here'}.")

@@ -5,7 +5,7 @@ from overlay_service.cards.printing import Printing
 from overlay_service.decks.lines import mention
 from overlay_service.errors import InputError, NotNowError
 from overlay_service.match.events import Corrected
-from overlay_service.server.actions.base import Action, Answer, Name
+from overlay_service.server.actions.base import Action, Answer, Name, card_on_table
 from overlay_service.table.live import LiveTable
 from overlay_service.table.pipeline import Table
 from overlay_service.text import plain
@@ -53,9 +53,7 @@ class Teach(CardAction):
 
 
 def _correct(table: Table, instance: int, identity: Identity | None) -> None:
-    if instance not in table.state.cards:
-        raise NotNowError(f"No card on the table has the instance {instance}. /api/state lists those that do.")
-    table.do(Corrected(instance, identity))
+    table.do(Corrected(card_on_table(table, instance).instance, identity))
 
 
 class NameCard(CardAction):

@@ -1,17 +1,38 @@
 """Actions on the match's log itself."""
 
-from overlay_service.match.events import Corrected, DeckListed, Event, LifeChanged, LifeSet, PlayerNamed, Withdrawn
+from overlay_service.match import events
+from overlay_service.match.events import CardCounted, Corrected, Event
+from overlay_service.match.state import DAMAGE
 from overlay_service.server.actions.base import Action, Answer
 from overlay_service.table.live import LiveTable
 from overlay_service.table.pipeline import Table
 
-_ACTIONS = {LifeChanged: "life", LifeSet: "life", PlayerNamed: "name_player", DeckListed: "deck", Withdrawn: "withdraw"}
+_ACTIONS: dict[type, str] = {
+    events.LifeChanged: "life",
+    events.LifeSet: "life",
+    events.PlayerNamed: "name_player",
+    events.DeckListed: "deck",
+    events.Withdrawn: "withdraw",
+    events.Counted: "counter",
+    events.CardCounted: "counter",
+    events.ZoneDrawn: "zone",
+    events.Zoned: "zone_card",
+    events.Turned: "tap_card",
+    events.Attached: "attach_card",
+    events.Followed: "follow_card",
+    events.TurnBegan: "pass_turn",
+    events.PhaseSet: "phase",
+    events.GameEnded: "end_game",
+    events.GameBegan: "next_game",
+    events.ScoreSet: "score",
+    events.ClockSet: "clock",
+}
 
 
 def _action_behind(event: Event) -> str:
     if isinstance(event, Corrected):
         return "name_card" if event.identity else "unname_card"
-    return _ACTIONS[type(event)]
+    return "damage" if isinstance(event, CardCounted) and event.counter == DAMAGE else _ACTIONS[type(event)]
 
 
 class Undo(Action):

@@ -1,18 +1,13 @@
 """What the camera cannot know about the players."""
 
-from typing import Annotated
-
-import msgspec
-
 from overlay_service.decks.decklist import Decklist
 from overlay_service.decks.reading import read_decklist
 from overlay_service.errors import InputError
+from overlay_service.games.legality import problems_with
 from overlay_service.match.events import LifeChanged, LifeSet, PlayerNamed
-from overlay_service.server.actions.base import Answer, Name, PlayerAction
+from overlay_service.server.actions.base import Amount, Answer, Name, PlayerAction
 from overlay_service.table.live import LiveTable
 from overlay_service.text import plain
-
-Amount = Annotated[int, msgspec.Meta(ge=-999_999, le=999_999)]
 
 
 class Life(PlayerAction):
@@ -50,4 +45,6 @@ class Deck(PlayerAction):
         self.check_player(live)
         deck = read_decklist(self.text, "`text`", live.table.gallery.catalogue) if self.text.strip() else None
         live.act(lambda table: table.list_deck(self.player, deck))
-        return (deck or Decklist()).report()
+        return (deck or Decklist()).report() | {
+            "problems": problems_with(deck, live.table.gallery.catalogue, live.table.match.lore) if deck else []
+        }

@@ -6,7 +6,10 @@ from aiohttp import web
 from overlay_service.errors import InputError, NotNowError
 from overlay_service.server.actions.base import Action
 from overlay_service.server.actions.cards import NameCard, Teach, UnnameCard
+from overlay_service.server.actions.counters import Counter, Damage
+from overlay_service.server.actions.course import Clock, EndGame, NextGame, PassTurn, Phase, Score
 from overlay_service.server.actions.log import NewMatch, Redo, Undo, Withdraw
+from overlay_service.server.actions.placing import AttachCard, FollowCard, TapCard, Zone, ZoneCard
 from overlay_service.server.actions.players import Deck, Life, NamePlayer
 from overlay_service.server.keys import LIVE
 
@@ -19,6 +22,19 @@ ACTIONS: dict[str, type[Action]] = {
     "name_card": NameCard,
     "unname_card": UnnameCard,
     "teach": Teach,
+    "zone_card": ZoneCard,
+    "tap_card": TapCard,
+    "attach_card": AttachCard,
+    "follow_card": FollowCard,
+    "zone": Zone,
+    "damage": Damage,
+    "counter": Counter,
+    "pass_turn": PassTurn,
+    "phase": Phase,
+    "end_game": EndGame,
+    "next_game": NextGame,
+    "score": Score,
+    "clock": Clock,
     "withdraw": Withdraw,
     "undo": Undo,
     "redo": Redo,

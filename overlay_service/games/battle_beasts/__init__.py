@@ -1,0 +1,1 @@
+"""The Battle Beasts pack."""

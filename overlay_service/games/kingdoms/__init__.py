@@ -1,0 +1,1 @@
+"""The Kingdoms pack."""

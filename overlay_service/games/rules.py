@@ -1,0 +1,65 @@
+"""A pack's `rules.py`. Whatever it does wrong costs one warning, and never the show."""
+
+import logging
+import sys
+import traceback
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar
+
+import msgspec
+
+from overlay_service.errors import InputError
+
+log = logging.getLogger(__name__)
+
+RULES_FILE = "rules.py"
+HOOKS = ("read_card", "notes", "layer", "scores", "is_over", "hints", "check_deck")
+
+Answer = TypeVar("Answer")
+
+
+def _line_of(error: BaseException, file: Path) -> str:
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)]
+    line = error.lineno if isinstance(error, SyntaxError) else lines[-1] if lines else None
+    return f"{file}, line {line}" if line else str(file)
+
+
+def _load(file: Path) -> ModuleType:
+    """Not imported, which would leave a cache in the user's folder."""
+    name = f"tablecast rules of {file.parent}"
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = str(file)
+    try:
+        exec(compile(file.read_bytes(), file, "exec"), vars(module))
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{_line_of(error, file)}: {type(error).__name__}: {error}. Mend the rules.") from None
+    return module
+
+
+class Rules:
+    def __init__(self, folders: Sequence[Path] = ()) -> None:
+        """A later folder's hooks replace an earlier one's."""
+        self._hooks: dict[str, tuple[Callable[..., Any], Path]] = {}
+        self.failed: set[str] = set()
+        for file in filter(Path.is_file, (folder / RULES_FILE for folder in folders)):
+            self._hooks |= {name: (hook, file) for name, hook in vars(_load(file)).items() if name in HOOKS}
+
+    def has(self, hook: str) -> bool:
+        return hook in self._hooks
+
+    def ask(self, hook: str, kind: Any, otherwise: Answer, *arguments: object) -> Answer:
+        """The answer is of that `kind`, and fit for JSON."""
+        if hook not in self._hooks:
+            return otherwise
+        function, file = self._hooks[hook]
+        try:
+            given = function(*arguments)
+            answer: Answer = otherwise if given is None else msgspec.json.decode(msgspec.json.encode(given), type=kind)
+        except (Exception, SystemExit) as error:
+            if hook not in self.failed:
+                log.warning("%s: `%s` failed (%r). The show goes on without it.", _line_of(error, file), hook, error)
+            self.failed.add(hook)
+            return otherwise
+        return answer

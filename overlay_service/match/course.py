@@ -1,0 +1,63 @@
+"""The reducer's part for turns, games and the round."""
+
+from dataclasses import replace
+
+from overlay_service.match.events import (
+    Author,
+    ClockSet,
+    CourseEvent,
+    Entry,
+    GameBegan,
+    GameEnded,
+    PhaseSet,
+    ScoreSet,
+    TurnBegan,
+)
+from overlay_service.match.state import Course, MatchState, Pile, Stage, Turn
+
+
+def reduce_course(state: MatchState, event: CourseEvent, entry: Entry) -> MatchState:
+    match event:
+        case TurnBegan(player, number, phase):
+            state = _next_game(state) if state.course.stage is Stage.BETWEEN else state
+            return replace(state, course=replace(state.course, turn=Turn(player, number, entry.t), phase=phase))
+        case PhaseSet(phase):
+            return replace(state, course=replace(state.course, phase=phase))
+        case GameEnded():
+            return _ended(state, event, entry)
+        case GameBegan():
+            return _next_game(state)
+        case ScoreSet(wins, best_of):
+            return replace(state, wins=wins, best_of=best_of)
+        case ClockSet(clock):
+            return replace(state, clock=clock)
+
+
+def _ended(state: MatchState, event: GameEnded, entry: Entry) -> MatchState:
+    course, is_inferred = replace(state.course, turn=None, phase=None), entry.author is Author.RULES
+    if event.winners is not None:
+        wins = (won - (seat in course.winners) + (seat in event.winners) for seat, won in enumerate(state.wins))
+        state = replace(state, wins=tuple(max(0, won) for won in wins))
+        course = replace(course, winners=event.winners, is_ruled=not is_inferred)
+    if event.stage is not course.stage:
+        scooped, inferred_by = tuple(one for _, one in state.cleared), entry.id if is_inferred else None
+        course = replace(course, stage=event.stage, staged_at=entry.t, inferred_by=inferred_by, scooped=scooped)
+        state = _reset(state) if event.stage is Stage.BETWEEN else state
+    return replace(state, course=course)
+
+
+def _reset(state: MatchState) -> MatchState:
+    """Done as a game ends, so that life which is lost before the next is noticed counts in that one."""
+    return replace(
+        state,
+        players=tuple(replace(one, life=life) for one, life in zip(state.players, state.starting_life, strict=True)),
+        counters={},
+        cards={instance: replace(known, counters={}) for instance, known in state.cards.items()},
+        plays=(),
+    )
+
+
+def _next_game(state: MatchState) -> MatchState:
+    state = state if state.course.stage is Stage.BETWEEN else _reset(state)
+    piles = {place: Pile(tuple(one for one in pile.cards if one.instance)) for place, pile in state.piles.items()}
+    return replace(state, course=Course(state.course.number + 1, staged_at=state.t), piles=piles, cleared=())

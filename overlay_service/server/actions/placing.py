@@ -1,0 +1,91 @@
+"""Drawing zones, and overruling what the camera makes of where a card lies."""
+
+from typing import Annotated
+
+import msgspec
+import numpy as np
+
+from overlay_service import geometry
+from overlay_service.errors import InputError, NotNowError
+from overlay_service.match.events import Attached, Event, Followed, Turned, Zoned, ZoneDrawn
+from overlay_service.server.actions.base import EventAction, Name, Seat, card_on_table, check_seat, chosen
+from overlay_service.table.pipeline import Table
+
+Fraction = Annotated[float, msgspec.Meta(ge=0, le=1)]
+
+
+class Zone(EventAction):
+    """Draw a zone, by its `corners` as fractions of the picture. Without them, it goes back to the game's layout."""
+
+    zone: Name
+    player: Seat | None = None
+    corners: Annotated[tuple[tuple[Fraction, Fraction], ...], msgspec.Meta(min_length=3, max_length=12)] | None = None
+
+    def event(self, table: Table) -> Event:
+        check_seat(table, "player", self.player)
+        zone = table.pack.zones[name := chosen("zone", self.zone, table.pack.zones)]
+        if zone.shared != (self.player is None):
+            raise InputError(
+                f"`player`: {zone.name} is shared. Leave it out." if zone.shared else "`player` is missing."
+            )
+        if not self.corners:
+            return ZoneDrawn(name, self.player, None)
+        if not (corners := next(filter(geometry.is_convex, (self.corners, self.corners[::-1])), None)):
+            raise InputError("`corners` must go round an area in order, with no dent and no crossing.")
+        if not (calibration := table.state.calibration):
+            raise NotNowError("The camera has shown nothing yet. Check it, and try again.")
+        on_table = calibration.to_table(np.array(corners) * (calibration.width_px, calibration.height_px))
+        return ZoneDrawn(name, self.player, geometry.to_corners(on_table, None))
+
+
+class ZoneCard(EventAction):
+    """Say which `zone` a card is in, or which `player` owns it, whatever the camera says, until it leaves."""
+
+    instance: int
+    zone: Name | None = None
+    player: Seat | None = None
+
+    def event(self, table: Table) -> Event:
+        check_seat(table, "player", self.player)
+        if self.zone is None and self.player is None:
+            raise InputError("Give a `zone`, a `player` or both.")
+        known, pack = card_on_table(table, self.instance), table.pack
+        name = (known.zone or pack.default_zone) if self.zone is None else chosen("zone", self.zone, pack.zones)
+        player = known.player if self.player is None else self.player
+        return Zoned(self.instance, name, player, pack.zone(name).role == "pile", pack.zone(name).shared)
+
+
+class TapCard(EventAction):
+    """Say whether a card is tapped, whatever the camera says, until it leaves."""
+
+    instance: int
+    tapped: bool = True
+
+    def event(self, table: Table) -> Event:
+        return Turned(card_on_table(table, self.instance).instance, int(self.tapped))
+
+
+class AttachCard(EventAction):
+    """Attach a card `to` another, or with null to none, whatever the camera says, until it leaves."""
+
+    instance: int
+    to: int | None
+
+    def event(self, table: Table) -> Event:
+        card_on_table(table, self.instance)
+        host, seen = self.to, {self.instance}
+        while host is not None and host not in seen:
+            seen.add(host)
+            host = card_on_table(table, host).attached_to
+        if host == self.instance:
+            raise InputError("`to`: a card cannot be attached to itself, or to one that is attached to it.")
+        return Attached(self.instance, self.to)
+
+
+class FollowCard(EventAction):
+    """Drop every correction of a card, so that the camera has its say again."""
+
+    instance: int
+
+    def event(self, table: Table) -> Event:
+        return Followed(card_on_table(table, self.instance).instance)
