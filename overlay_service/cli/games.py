@@ -1,6 +1,7 @@
 """`tablecast games`."""
 
 import logging
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -19,12 +20,18 @@ def games(
     data: Data = None,
 ) -> None:
     """List the games, or check and describe one."""
-    if game is not None:
-        found = find_game(game, data_folder(data))
-        return print_json(described(found)) if as_json else _describe(found)
-    for game_id in game_ids(data_folder(data)):
+    if game is None:
+        _list(data_folder(data), as_json)
+    elif as_json:
+        print_json(described(find_game(game, data_folder(data))))
+    else:
+        _describe(find_game(game, data_folder(data)))
+
+
+def _list(data: Path, as_json: bool) -> None:
+    for game_id in game_ids(data):
         try:
-            found = find_game(game_id, data_folder(data))
+            found = find_game(game_id, data)
         except InputError as error:
             log.warning("%s", error)
             continue
@@ -32,13 +39,12 @@ def games(
             print_json(described(found))
         else:
             print(f"{game_id:16}{found.pack.name:36}{'brings its cards' if found.cards else 'needs --cards'}")
-    return None
 
 
 def _describe(game: Game) -> None:
     pack = game.pack
     print(f"{pack.name} ({game.id}), from {game.folders[-1]}\n\n{pack.help.strip()}\n".replace("\n\n\n", "\n"))
-    parts = {"Zones": pack.zones, "Phases": pack.phases, "Counters": pack.counters, "Card counters": pack.card_counters}
-    for title, names in (parts | {"Keywords": pack.keywords}).items():
+    parts = (pack.zones, pack.phases, pack.counters, pack.card_counters, pack.keywords)
+    for title, names in zip(("Zones", "Phases", "Counters", "Card counters", "Keywords"), parts, strict=True):
         if names:
             print(f"{title}: {', '.join(names)}")

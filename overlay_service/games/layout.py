@@ -60,7 +60,8 @@ class Layout:
 
     def laid_out_round(self, known: CardInPlay) -> list[Place]:
         point, seat = _located(centre_of(known.card.corners), self._calibration, self._sides)
-        own, found = shares(self._sides)[seat].to_own(point), []
+        own = shares(self._sides)[seat].to_own(point)
+        found: list[Place] = []
         for name, zone in self._pack.zones.items():
             place, at = ((name, None), point) if zone.shared else ((name, seat), own)
             if zone.area and place not in self._drawn:

@@ -41,8 +41,8 @@ def reduce_card(state: MatchState, known: CardInPlay, event: CardEvent, entry: E
             arrived_at = known.arrived_at if zone == known.zone else known.handled_at
             counters = {} if is_pile else known.counters
             known = replace(known, zone=zone, player=player, arrived_at=arrived_at, counters=counters)
-            if play := state.play_of(known):
-                state = _with_play(state, play, replace(play, player=player))
+            if own := state.play_of(known):
+                state = _with_play(state, own, replace(own, player=player))
             place = (zone, None if is_shared else player) if is_pile else None
             return piles.moved_to(state.with_card(known), known, place, entry.id)
         case Turned(_, quarters):

@@ -33,7 +33,7 @@ def taken(state: MatchState, known: CardInPlay) -> MatchState:
     index = [one.instance for one in pile.cards].index(known.instance)
     below, above = pile.cards[:index], pile.cards[index + 1 :]
     unseen = replace(pile.cards[index], instance=None, identity=known.identity)
-    if any(one.instance in state.cards and not state.cards[one.instance].lifted for one in above):
+    if any((card := state.cards.get(one.instance or 0)) and not card.lifted for one in above):
         return _with_pile(state, place, replace(pile, cards=(*below, unseen, *above)))  # The pile was shifted whole.
     rest, lately = (*below, *above), pile.taken if state.t - pile.taken_at < LEAFING_S else ()
     if any(one.instance is not None for one in rest):

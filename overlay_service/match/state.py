@@ -172,7 +172,8 @@ class MatchState:
         )
 
     def identity_of(self, piled: Piled) -> Identity | None:
-        return self.cards[piled.instance].identity if piled.instance in self.cards else piled.identity
+        known = self.cards.get(piled.instance or 0)
+        return known.identity if known else piled.identity
 
     def with_card(self, known: CardInPlay) -> "MatchState":
         return replace(self, cards={**self.cards, known.instance: known})

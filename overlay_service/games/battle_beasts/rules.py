@@ -48,8 +48,9 @@ def _hint(board: Board, player: int) -> dict[str, Any] | None:
     life = board.players[1 - player].life
     line = best_line([_value(board, beast) for beast in own], targets, life)
     strikes = [(enemies[target], team) for target, team in line.strikes] + [(None, line.at_player)] * bool(line.damage)
+    player_hit = f"the player for {line.damage}"
     steps = [
-        f"{' and '.join(str(own[one].name) for one in team)} on {enemy.name if enemy else f'the player for {line.damage}'}"
+        f"{' and '.join(str(own[one].name) for one in team)} on {enemy.name if enemy else player_hit}"
         for enemy, team in strikes
     ]
     attacks = [

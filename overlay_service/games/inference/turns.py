@@ -38,8 +38,8 @@ def _signalling(lore: Lore, before: MatchState, now: MatchState) -> Iterator[Car
         if was.quarters % 2 and not known.quarters % 2 and is_stale and Turned not in known.pinned:
             yield known
     for known in newly_named(before, now):
-        was = before.cards.get(known.instance)
-        is_from_hand = not was or was.shown_at == known.shown_at
+        unread = before.cards.get(known.instance)
+        is_from_hand = not unread or unread.shown_at == known.shown_at
         if is_from_hand and _in_play(known, lore) and not is_leafing(known, now):
             yield from [known] if lore.facts(known.identity).is_any(signals.play) else []
     for known in now.cards.values() if signals.set else ():
