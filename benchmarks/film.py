@@ -17,7 +17,7 @@ BITS_A_PIXEL = 6e6 / (1920 * 1080 * 30)  # What streaming services ask for: 6 Mb
 KEY_FRAME_EVERY_S = 2
 PRESET = "superfast"  # The fastest that still has the deblocking filter of a real stream.
 
-_DRAW_NOTHING = ("board", "improvise", "player", "referee", "stays", "truth", "entered")
+_DRAW_NOTHING = ("board", "improvise", "player", "referee", "stays", "truth")
 
 
 def _fingerprint(script: Script, cards: Path, size: tuple[int, int], rate: int) -> str:

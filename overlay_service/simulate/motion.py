@@ -112,6 +112,7 @@ class Hands:
         leading = {
             (carry.piece.player, carry.end_s if carry.type == "removed" else carry): carry
             for carry in sorted(timeline.carries, key=lambda carry: -carry.start_s)
+            if not carry.rides
         }
         jobs = [_holding(carry, timeline.scale) for carry in leading.values()]
         jobs += [_resting(move, timeline.scale) for move in script.moves if isinstance(move, Rest)]

@@ -120,8 +120,8 @@ class Props:
             drop = SLAB_CARD_DROP if piece.holder == "slab" else 0
             if isinstance(look, int):
                 picture = _die(look, piece.player)
-            elif piece.holder == "sleeve":
-                picture = _sleeved(look, piece.player)
+            elif piece.holder in ("sleeve", "shared"):
+                picture = _sleeved(look, piece.player if piece.holder == "sleeve" else 1)
             else:
                 picture = _cased(look, SLAB_SIZE if piece.holder == "slab" else TOPLOADER_SIZE, drop)
             self._sprites[key] = _sprite(picture, self._density, drop)

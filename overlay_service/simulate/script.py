@@ -13,7 +13,8 @@ Spot: TypeAlias = tuple[float, float]  # Fractions of the picture's width and he
 Player: TypeAlias = Literal[0, 1]
 Side: TypeAlias = Literal["front", "back", "down"]  # "back" is a second printed face; "down" shows no face.
 Edge: TypeAlias = Literal["top", "bottom", "left", "right"]  # As the card's owner sees it.
-Holder: TypeAlias = Literal["sleeve", "toploader", "slab"]
+Holder: TypeAlias = Literal["sleeve", "shared", "toploader", "slab"]  # A shared deck has one colour of sleeve.
+Quarters: TypeAlias = Literal[-1, 0, 1, 2]  # Clockwise from upright.
 
 STEEPEST_TILT_DEG = 30
 
@@ -117,6 +118,24 @@ class Flip(_Timed, frozen=True):
     side: Side = "front"
 
 
+class Shift(_Timed, frozen=True):
+    """Moves, turns or flips a card in one go. Unless it goes `alone`, the cards under it come along."""
+
+    key: str
+    to: Spot | None = None
+    quarters: Quarters | None = None
+    side: Side | None = None
+    alone: bool = False
+
+
+class Cover(_Timed, frozen=True):
+    """Plays a card squarely onto another, which from then on is one of those under it."""
+
+    key: str
+    card: str
+    onto: str
+
+
 class Remove(_Timed, frozen=True):
     key: str
 
@@ -176,9 +195,8 @@ class Sweep(_Timed, frozen=True):
     keep: tuple[str, ...] = ()
 
 
-Action: TypeAlias = (
-    Play | Cast | Discard | Tuck | Move | Tap | Untap | Flip | Remove | Pile | Die | Rest | Hold | Light | Bump | Sweep
-)
+_OfCards: TypeAlias = Play | Cast | Discard | Tuck | Move | Tap | Untap | Flip | Shift | Cover | Remove | Pile | Sweep
+Action: TypeAlias = _OfCards | Die | Rest | Hold | Light | Bump
 
 
 class Script(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -31,6 +31,7 @@ class Piece:
     holder: Holder = "sleeve"
     layer: float = 0  # Higher lies on lower.
     host: str = ""  # The key of the card it was tucked under.
+    contrary: bool = False  # Upside down, or sideways to the left.
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +44,7 @@ class Carry:
     slides: bool = False  # The last leg is along the table.
     lets_go: bool = False  # The fingers back off a little, and wait.
     spell: bool = False  # It will hardly lie on the table, or it goes straight onto a pile.
+    rides: bool = False  # Under another card, in the same hand.
 
     @property
     def start_s(self) -> float:

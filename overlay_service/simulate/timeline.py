@@ -1,5 +1,6 @@
 """Turns a script's moves into where each piece lies, and how it is carried, over time."""
 
+import cmath
 import itertools
 import math
 import random
@@ -35,7 +36,8 @@ def _put(piece: Piece, spot: tuple[float, float] | None = None) -> Piece:
     """Nobody lays a card exactly straight, or exactly where they aimed. The slip repeats, so loops are seamless."""
     slip = random.Random(f"{piece.key} {spot} {piece.sideways} {piece.side}")
     x, y = (spot[0] + slip.uniform(-3, 3), spot[1] + slip.uniform(-3, 3)) if spot else (piece.x, piece.y)
-    return replace(piece, x=x, y=y, angle_deg=180 * piece.player + 90 * piece.sideways + slip.uniform(-3, 3))
+    turn_deg = (-90 if piece.contrary else 90) if piece.sideways else 180 * piece.contrary
+    return replace(piece, x=x, y=y, angle_deg=180 * piece.player + turn_deg + slip.uniform(-3, 3))
 
 
 def _new(source: moves.Laid | moves.Play) -> Piece:
@@ -100,6 +102,13 @@ class Timeline:
                 self._change("turned", move.t, replace(piece, sideways=sideways))
             case moves.Flip():
                 self._change("flipped", move.t, replace(self._find(move.key, move.t), side=move.side))
+            case moves.Shift():
+                self._shift(move)
+            case moves.Cover():
+                below = self._find(move.onto, move.t)
+                piece = _put(replace(below, key=move.key, card=move.card), (below.x, below.y))
+                self._record(self._bringing(piece, move.t))
+                self._table |= {one.key: replace(one, host=move.key) for one in (below, *self._under(below))}
             case moves.Remove():
                 self._gather([self._find(move.key, move.t)], move.t)
             case moves.Sweep():
@@ -142,6 +151,30 @@ class Timeline:
         start_s = t - (TURN_S if kind == "turned" else CARRY_S)
         self._record(Carry(kind, ((start_s, self._table[after.key]), (t, self._on_top(_put(after, spot))))))
 
+    def _under(self, host: Piece) -> list[Piece]:
+        """Highest first."""
+        return sorted((piece for piece in self._table.values() if piece.host == host.key), key=lambda one: -one.layer)
+
+    def _shift(self, shift: moves.Shift) -> None:
+        before = self._find(shift.key, shift.t)
+        after = replace(before, side=shift.side or before.side)
+        if shift.quarters is not None:
+            after = replace(after, sideways=bool(shift.quarters % 2), contrary=shift.quarters in (-1, 2))
+        kind: EventType = "flipped" if after.side != before.side else "moved" if shift.to else "turned"
+        self._change(kind, shift.t, after, shift.to and on_stage(shift.to))
+        lead = self.carries[-1]
+        after, turn_deg = lead.piece, lead.piece.angle_deg - before.angle_deg
+        for depth, piece in enumerate(self._under(before), 1):
+            if shift.alone:
+                self._table[piece.key] = replace(piece, host="")
+                continue
+            offset = complex(piece.x - before.x, piece.y - before.y) * cmath.rect(1, math.radians(turn_deg))
+            rider = replace(piece, x=after.x + offset.real, y=after.y + offset.imag, layer=after.layer - depth / 100)
+            rider = replace(
+                rider, angle_deg=piece.angle_deg + turn_deg, sideways=after.sideways, contrary=after.contrary
+            )
+            self._record(Carry(kind, ((lead.start_s, piece), (lead.end_s, rider)), rides=True))
+
     def _cast(self, cast: moves.Cast) -> None:
         piece = _put(Piece(cast.key, cast.card, cast.player, 0, 0, 0), on_stage(cast.to))
         self._record(replace(self._bringing(piece, cast.t), grip=_EDGE_GRIP, lets_go=cast.lets_go, spell=True))
@@ -155,7 +188,7 @@ class Timeline:
         host = self._find(tuck.under, tuck.t)
         if tuck.key == host.key:
             raise ScriptError(f"At {tuck.t} s, {tuck.key!r} cannot go under itself.")
-        fan = [piece for piece in self._table.values() if piece.host == host.key and piece.key != tuck.key]
+        fan = [piece for piece in self._under(host) if piece.key != tuck.key]
         across, down = OUTWARDS[tuck.edge]
         span = complex(across * CARD_SIZE[0], down * CARD_SIZE[1]) * self.scale
         span *= complex(math.cos(math.radians(host.angle_deg)), math.sin(math.radians(host.angle_deg)))
