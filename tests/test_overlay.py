@@ -12,11 +12,12 @@ from playwright.async_api import expect
 
 from overlay_service import geometry
 from overlay_service.capture.feed import Feed
+from overlay_service.games.registry import find_game
 from overlay_service.server import app as app_module
 from overlay_service.table.live import LiveTable
 from overlay_service.table.pipeline import Table
 from overlay_service.table.record import new_match
-from overlay_service.view.types import CardView, PictureSize, PlayView
+from overlay_service.view.types import CardView, Keyword, PictureSize, PlayView
 from overlay_service.vision.seats import Side
 from tests.kit.sources import Held
 
@@ -28,30 +29,47 @@ class Show:
         self._instances = itertools.count(1)
         self.server = None
 
-    async def start(self):
+    async def start(self, game="generic", sides=(Side.BOTTOM, Side.TOP)):
         flat_green = Held(np.full((720, 1280, 3), (0, 200, 0), np.uint8))  # Blank, so the table adds no views.
-        live = LiveTable(Table(*self._parts, new_match(Side.BOTTOM, Side.TOP)), Feed(flat_green))
+        live = LiveTable(Table(*self._parts, new_match(*sides, game=find_game(game))), Feed(flat_green))
         self.server = Server(app_module.create_app(live), port=self.server and self._port)
         await self.server.start_server()
         self._port, self.address = self.server.port, str(self.server.make_url("/overlay"))
 
-    def play(self, name, x=640, y=500, player=0, text=""):
-        views, number = self.server.app[app_module.VIEWS], next(self._instances)
+    @property
+    def view(self):
+        return self.server.app[app_module.VIEWS].newest
+
+    def change(self, **fields):
+        self.server.app[app_module.VIEWS].publish(replace(self.view, **fields))
+
+    def lay(self, name, x=640, y=500, player=0, **fields):
+        number = next(self._instances)
         corners = geometry.to_corners(geometry.rectangle(x, y, 120, 86) / (1280, 720))
-        card = CardView(number, name, name, corners, True, False, player, None, self._image)
-        play = PlayView(number, 0, number, name, name, player, self._image, text)
-        view = views.newest
-        views.publish(
-            replace(view, picture=PictureSize(1280, 720), cards=(*view.cards, card), plays=(*view.plays, play))
-        )
+        card = CardView(number, name, name, corners, True, False, player, None, self._image, **fields)
+        self.change(picture=PictureSize(1280, 720), cards=(*self.view.cards, card))
+        return number
+
+    def play(self, name, x=640, y=500, player=0, text="", **fields):
+        number = self.lay(name, x, y, player)
+        play = PlayView(number, 0, number, name, name, player, self._image, text, **fields)
+        self.change(plays=(*self.view.plays, play))
+
+    async def act(self, page, action, **fields):
+        answer = await page.request.post(str(self.server.make_url(f"/api/actions/{action}")), data=fields)
+        assert answer.ok
 
 
 @pytest.fixture
-async def show(detector, gallery):
+async def show(detector, gallery, request):
     started = Show(detector, gallery)
-    await started.start()
+    await started.start(*getattr(request, "param", ()))
     yield started
     await started.server.close()
+
+
+def playing(game, *sides):
+    return pytest.mark.parametrize("show", [(game, sides or (Side.BOTTOM, Side.TOP))], indirect=True, ids=[game])
 
 
 async def watch(page, show, query=""):
@@ -61,6 +79,14 @@ async def watch(page, show, query=""):
 
 async def corner_pixel(page):
     return Image.open(io.BytesIO(await page.screenshot(omit_background=True))).convert("RGBA").getpixel((640, 5))
+
+
+async def boxes(page, selector):
+    return await page.locator(selector).evaluate_all("all => all.map(one => one.getBoundingClientRect().toJSON())")
+
+
+def overlap(one, other):
+    return all(max(one[a], other[a]) < min(one[b], other[b]) for a, b in (("left", "right"), ("top", "bottom")))
 
 
 async def test_the_page_is_transparent_unless_the_camera_is_asked_for(page, show):
@@ -124,3 +150,101 @@ async def test_the_page_reloads_itself_after_an_update(page, show, monkeypatch):
     async with page.expect_event("load"):
         await show.start()
     await expect(page.locator("body")).to_have_attribute("data-link", "up")
+
+
+@playing("magic")
+async def test_the_scoreboard_shows_only_what_somebody_keeps_and_names_stay_text(page, show):
+    show.lay("Ant")
+    await watch(page, show)
+    await expect(page.locator(".card-name")).to_have_text("Ant")
+    await expect(page.locator(".panel:visible")).to_have_count(0)
+    await show.act(page, "pass_turn", player=0, number=3)
+    await expect(page.locator(".standing")).to_have_text(["Player 1", "Player 2"])
+    await show.act(page, "life", player=1, change=-3)
+    await show.act(page, "phase", to="combat")
+    await show.act(page, "clock", minutes=0.02)
+    await expect(page.locator(".chief")).to_have_text(["20 life", "17 life"])
+    await expect(page.locator(".phase > *")).to_have_text(["First main", "Combat", "Second main"])
+    show.change(players=(replace(show.view.players[0], name="<b>Ann</b>"), show.view.players[1]))
+    await expect(page.locator(".turn")).to_have_text("Turn 3: <b>Ann</b>")
+    await expect(page.locator(".standing-name").first).to_have_text("<b>Ann</b>")
+    await expect(page.locator("tc-clock")).to_have_text("Time is up")
+    await show.act(page, "end_game", winner=1)
+    await expect(page.locator(".course-parts > *")).to_have_text(["Player 2 wins game 1", "Between games"])
+    await expect(page.locator(".chief")).to_have_count(0)
+
+
+@playing("magic")
+async def test_a_play_is_explained_with_drawn_symbols_and_a_dull_one_is_skipped(page, show):
+    await watch(page, show)
+    show.play("Forest", x=400, dull=True)
+    show.play(
+        "Ant",
+        text="Ward {2}\n" + "Then do it all again. " * 60,
+        sentence="Player 1 casts Ant.",
+        cost="{G}{?}",
+        keywords=(Keyword("Ward", "Pay <b>more</b>."),),
+        symbols={"{G}": "api/symbols/G", "{2}": "api/symbols/2"},
+    )
+    assert await page.locator(".play-name").text_content() == "Ant"
+    await expect(page.locator(".play-sentence")).to_have_text("Player 1 casts Ant.")
+    await expect(page.locator(".play-cost")).to_have_text("{?}")
+    await expect(page.locator(".play-text .keyword")).to_have_text("Ward")
+    await expect(page.locator(".play-keywords")).to_have_text("Ward: Pay <b>more</b>.")
+    for code in ("{G}", "{2}"):
+        await expect(page.get_by_alt_text(code)).not_to_have_js_property("naturalWidth", 0)
+    (play,), (text,) = await boxes(page, ".play"), await boxes(page, ".play-text")
+    assert 0 <= play["top"] < play["bottom"] <= 720
+    assert text["height"] > 100
+
+
+@playing("commander", Side.BOTTOM, Side.BOTTOM, Side.TOP, Side.TOP)
+async def test_four_players_each_have_a_corner_and_a_colour(page, show):
+    await watch(page, show)
+    await show.act(page, "counter", counter="commander_damage", player=0, source=2, to=7)
+    await expect(page.locator(".counters")).to_have_text("commander damage:7 from Player 3")
+    for player in range(4):
+        show.play("Ant", x=450 + 130 * player, player=player, text="Words. " * 200)
+    await expect(page.locator(".play-image")).to_have_count(4)
+    found = await boxes(page, ".standing, .play")
+    corners = [(True, True), (False, True), (False, False), (True, False)]
+    assert [(box["left"] > 640, box["top"] > 360) for box in found] == [one for one in corners for _ in range(2)]
+    assert not any(itertools.starmap(overlap, itertools.combinations(found, 2)))
+    colours = await page.locator(".play-player").evaluate_all("all => all.map(one => getComputedStyle(one).color)")
+    assert len(set(colours)) == 4
+
+
+@playing("pokemon")
+async def test_a_crowded_table_has_tags_that_never_collide_and_layers_can_be_left_out(page, show):
+    await show.act(page, "counter", counter="prizes", player=0, to=2)
+    hosts = [
+        show.lay("Ant", 60 + 128 * column, 50 + 105 * row, stats={"hp": 40}, damage=30, states=("Burned", "Asleep"))
+        for row in range(7)
+        for column in range(10)
+    ]
+    show.lay("Fire Energy", attached_to=hosts[24])
+    show.change(layer={"pokemon": [{"instance": hosts[24], "energy": {"Fire Energy": 1}, "tools": []}]})
+    await watch(page, show)
+    await expect(page.get_by_alt_text("Fire Energy")).to_have_count(1)
+    assert await page.evaluate("document.getAnimations().length") == 0
+    assert set(await page.locator(".card-name").all_text_contents()) == {"Ant"}
+    found = await boxes(page, ".card-name:not(.leaving), :not(.leaving) > .tag, .standing")
+    assert not any(itertools.starmap(overlap, itertools.combinations(found, 2)))
+    await watch(page, show, "?hide=scoreboard,game")
+    tags = page.locator(f".card-tags[data-instance='{hosts[24]}'] .tag")
+    await expect(tags).to_have_text(["40 HP", "30 damage", "Burned", "Asleep", "+ Fire Energy"])
+    await expect(page.locator(".panel:visible")).to_have_count(0)
+
+
+@playing("kingdoms")
+async def test_a_realm_has_its_scores_and_a_play_there_is_credited_to_nobody(page, show):
+    await watch(page, show)
+    group = [show.lay("7 of Hearts", x=500, zone="realm"), show.lay("King of Clubs", x=630, zone="realm")]
+    show.play("2 of Spades", y=200, player=1, sentence="The 2 of Spades is discarded.")
+    grid = [{"instance": instance, "column": column, "row": 0} for column, instance in enumerate(group)]
+    show.change(layer={"grid": grid, "suits": [{"suit": "hearts", "score": 2, "group": group}], "face_down": 3})
+    await expect(page.locator(".suits > *")).to_have_text(["Best groups", "♥\ufe0e 2", "3 face down"])
+    (line,) = await boxes(page, "g[data-suit=hearts]")
+    assert (line["left"] + line["right"]) / 2 == pytest.approx(565, abs=2)
+    await expect(page.locator(".play-name")).to_have_text("2 of Spades")
+    await expect(page.locator(".play-player")).to_be_hidden()

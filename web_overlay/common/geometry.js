@@ -86,3 +86,38 @@ export function fitInside(picture, page) {
   const height = picture.height * scale;
   return { left: (page.width - width) / 2, top: (page.height - height) / 2, width, height };
 }
+
+/**
+ * A card's corners on the page.
+ *
+ * @type {(fractions: Point[], stage: Box) => Quad}
+ */
+export const onStage = (fractions, { left, top, width, height }) =>
+  fractions.map(([x, y]) => [left + x * width, top + y * height]);
+
+/**
+ * The size of the picture on the page, relative to 720p.
+ *
+ * @type {(stage: Size) => number}
+ */
+export const scaleOf = ({ width, height }) => Math.sqrt((width * height) / (1280 * 720));
+
+/**
+ * The smallest convex shape round some points.
+ *
+ * @type {(points: Point[]) => Point[]}
+ */
+export function hullOf(points) {
+  /** @param {Point[]} ordered */
+  function half(ordered) {
+    /** @type {Point[]} */
+    const chain = [];
+    for (const point of ordered) {
+      while (chain.length > 1 && depthInside(chain.slice(-2), 0, point) <= 0) chain.pop();
+      chain.push(point);
+    }
+    return chain.slice(0, -1);
+  }
+  const sorted = [...points].sort((one, other) => one[0] - other[0] || one[1] - other[1]);
+  return [...half(sorted), ...half(sorted.reverse())];
+}

@@ -1,12 +1,24 @@
 /**
- * The public view of a match, as the server sends it. Types only.
+ * What the pages use of a match's public view, as the server sends it. Types only.
  *
  * @typedef {"bottom" | "top" | "left" | "right"} Side
  *
+ * @typedef {object} Counter
+ * @property {string} counter
+ * @property {string} name
+ * @property {number} value
+ * @property {number | null} source The opponent that it is from, where each has a count of their own.
+ *
  * @typedef {object} Player
  * @property {string} name
- * @property {number | null} life
  * @property {Side} side
+ * @property {number | null} life
+ * @property {boolean} life_kept
+ * @property {Counter[]} counters Those that somebody keeps.
+ * @property {number | null} score
+ * @property {number} wins
+ * @property {boolean} out
+ * @property {string | null} goal
  *
  * @typedef {object} Card
  * @property {number} instance
@@ -18,6 +30,20 @@
  * @property {number | null} player
  * @property {number | null} under The instance lying on this one.
  * @property {string | null} image
+ * @property {number | null} owner Null in a shared zone.
+ * @property {string | null} zone
+ * @property {boolean} tapped
+ * @property {number | null} attached_to
+ * @property {boolean} attacking
+ * @property {number} damage
+ * @property {Record<string, number>} counters
+ * @property {string[]} states
+ * @property {Record<string, number>} stats
+ * @property {{title: string, text: string, usable: boolean}[]} effects
+ * @property {boolean | null} playable
+ * @property {boolean | null} can_attack
+ *
+ * @typedef {{name: string, text: string}} Keyword
  *
  * @typedef {object} Play
  * @property {number} id Rises through a match.
@@ -28,6 +54,27 @@
  * @property {number | null} player
  * @property {string | null} image
  * @property {string} text
+ * @property {string} sentence
+ * @property {string} cost
+ * @property {Keyword[]} keywords
+ * @property {Record<string, string>} symbols The address of a picture for each code, such as "{G}".
+ * @property {boolean} dull
+ *
+ * @typedef {object} Pile
+ * @property {string} zone
+ * @property {{instance: number | null}[]} cards Lowest first.
+ * @property {boolean} complete
+ *
+ * @typedef {object} Game
+ * @property {string} id
+ * @property {number} number
+ * @property {number} best_of
+ * @property {"playing" | "reveal" | "between"} stage
+ * @property {number[]} winners
+ *
+ * @typedef {object} Clock
+ * @property {number} left_s When it was last set, started or stopped.
+ * @property {number | null} ends_at Seconds since 1970, while it runs.
  *
  * @typedef {object} View
  * @property {number} revision
@@ -37,6 +84,12 @@
  * @property {Player[]} players
  * @property {Card[]} cards
  * @property {Play[]} plays The latest few, oldest first.
+ * @property {Game} game
+ * @property {{player: number, number: number | null} | null} turn
+ * @property {{id: string, name: string, previous: string | null, next: string | null} | null} phase
+ * @property {Clock | null} clock
+ * @property {Pile[]} piles
+ * @property {Record<string, any>} layer Whatever the game's own rules work out.
  */
 
 export {};

@@ -1,24 +1,16 @@
 /** @import { Quad } from "../common/geometry.js" */
 import { boundsOf } from "../common/geometry.js";
+import { createSvg } from "./dom.js";
 import { outlinePath } from "./outline.js";
-
-const SVG = "http://www.w3.org/2000/svg";
 
 /** The outline of one face-up card. The element's box is the card's bounding box. */
 export class CardElement extends HTMLElement {
   /** A dark line beneath the tinted one keeps it visible on a pale table. */
-  #paths = ["shade", "line"].map((className) => {
-    const path = document.createElementNS(SVG, "path");
-    path.classList.add(className);
-    return path;
-  });
-
+  #paths = ["shade", "line"].map((className) => createSvg("path", { class: className }));
   #drawn = "";
 
   connectedCallback() {
-    const svg = document.createElementNS(SVG, "svg");
-    svg.append(...this.#paths);
-    this.replaceChildren(svg);
+    this.replaceChildren(createSvg("svg", {}, ...this.#paths));
   }
 
   /**

@@ -1,11 +1,16 @@
+/** @import { Tag } from "./tags.js" */
 import { create } from "./dom.js";
+import { tagElements } from "./tags.js";
 
-/** @typedef {{lines: number, widthEm: number, heightEm: number}} Shape A plate's outer size. */
+/**
+ * @typedef {{lines: number, widthEm: number, heightEm: number}} Shape The outer size of a name, or of its tags.
+ */
 
 const RULER_FONT_PX = 40;
 const LONGEST_WORD_EM = 10; // A longer word may be broken.
 const TWO_LINE_LIMIT_EM = 22; // A longer name would be a banner even on two lines, so it may take more.
 const SLACK = 1.03; // Glyphs do not scale exactly, and a pixel short would wrap another line.
+const TAG_WIDTHS_EM = [12, 8, 6, 4.5];
 const MOST_REMEMBERED = 2000;
 
 /** @type {Map<string, Shape[]>} */
@@ -17,15 +22,44 @@ const remembered = new Map();
  *
  * @param {string} name
  */
-export function shapesOf(name) {
-  if (remembered.size > MOST_REMEMBERED) forgetMeasurements();
-  const shapes = remembered.get(name) ?? measure(name);
-  remembered.set(name, shapes);
-  return shapes;
-}
+export const shapesOf = (name) => remember(JSON.stringify(name), () => measure(name));
+
+/**
+ * The shapes that tags can take, from wide and low to narrow and tall.
+ *
+ * @param {Tag[]} tags
+ */
+export const tagShapesOf = (tags) => (tags.length ? remember(JSON.stringify(tags), () => measureTags(tags)) : []);
 
 export function forgetMeasurements() {
   remembered.clear();
+}
+
+/** @type {(key: string, measured: () => Shape[]) => Shape[]} */
+function remember(key, measured) {
+  if (remembered.size > MOST_REMEMBERED) forgetMeasurements();
+  const shapes = remembered.get(key) ?? measured();
+  remembered.set(key, shapes);
+  return shapes;
+}
+
+/** @type {(tags: Tag[]) => Shape[]} */
+function measureTags(tags) {
+  const elements = tagElements(tags);
+  const ruler = document.body.appendChild(create("div", "tag-ruler", ...elements));
+  ruler.style.fontSize = `${RULER_FONT_PX}px`;
+  /** @type {Map<number, Shape>} The narrowest for each height. */
+  const shapes = new Map();
+  for (const widthEm of TAG_WIDTHS_EM) {
+    ruler.style.width = `${widthEm}em`;
+    const boxes = elements.map((element) => element.getBoundingClientRect());
+    const width = Math.max(...boxes.map(({ right }) => right)) - Math.min(...boxes.map(({ left }) => left));
+    const lines = new Set(boxes.map(({ top }) => top)).size;
+    const heightEm = ruler.offsetHeight / RULER_FONT_PX;
+    shapes.set(heightEm, { lines, widthEm: (width / RULER_FONT_PX) * SLACK, heightEm });
+  }
+  ruler.remove();
+  return [...shapes.values()];
 }
 
 /** @type {(name: string) => Shape[]} */

@@ -11,22 +11,24 @@ import { boundsOf, boxHolds, clamp, grow, quadHolds, sharedArea, spotOn } from "
  * @typedef {object} Wish
  * @property {Quad} quad
  * @property {Point} middle The middle of the card's visible part.
- * @property {Shape[]} shapes
+ * @property {boolean} isCentred
+ * @property {Shape[]} shapes Of the name.
+ * @property {Shape[]} tagShapes Of the tags beneath it, if it has any.
  * @property {number} fontPx The size it would have with room to spare.
  * @property {string | undefined} lastChoice
  *
- * @typedef {{choice: string, box: Box, fontPx: number}} Placement
+ * @typedef {{choice: string, box: Box, fontPx: number, name: Shape, tags: Shape | null}} Placement
  * @typedef {{quad: Quad, bounds: Box, artistLine: Point[]}} Obstacle
  */
 
 /** Only the ratios matter. */
 const COST = {
   extraLine: 1,
+  noTags: 25,
   shrinking: 14, // Times the share of the font size given up.
   overhang: 3, // For each card width by which the plate is wider than it should be.
   onOtherCard: 30, // Times the share of the plate that is on it, or close enough to seem to name it.
   onArtistLine: 12,
-  onOtherPlate: 200,
   change: 1.5, // A plate that hops about distracts more than one in its second-best place.
 };
 const SCALES = [1, 0.9, 0.8, 0.7, 0.6, 0.5];
@@ -38,27 +40,29 @@ const SAMPLES = [0.02, 0.14, 0.26, 0.38, 0.5, 0.62, 0.74, 0.86, 0.98];
  * @param {Wish[]} wishes Earlier ones choose first.
  * @param {Quad[]} quads Every card in plain view, named or not.
  * @param {Size} page
- * @returns {Placement[]}
+ * @param {Box[]} covered What other layers cover.
+ * @returns {(Placement | null)[]} Null for a plate that has no room at all.
  */
-export function placePlates(wishes, quads, page) {
+export function placePlates(wishes, quads, page, covered) {
   const obstacles = quads.map((quad) => ({
     quad,
     bounds: boundsOf(quad),
     artistLine: SAMPLES.slice(1, -1).map((across) => spotOn(quad, across, 0.95)),
   }));
-  /** @type {Box[]} */
-  const taken = [];
+  const taken = [...covered];
 
   return wishes.map((wish) => {
     const options = optionsFor(wish, page).sort((one, other) => one.cost - other.cost);
-    let best = options[0];
+    /** @type {Placement | null} */
+    let best = null;
     let leastCost = Infinity;
     for (const option of options) {
       if (option.cost >= leastCost) break;
-      const cost = option.cost + plateClash(option, taken) + cardClash(option, wish.quad, obstacles);
+      if (isTaken(option, taken)) continue;
+      const cost = option.cost + cardClash(option, wish.quad, obstacles);
       if (cost < leastCost) [best, leastCost] = [option, cost];
     }
-    taken.push(best.box);
+    if (best) taken.push(best.box);
     return best;
   });
 }
@@ -66,7 +70,7 @@ export function placePlates(wishes, quads, page) {
 /** @type {(wish: Wish, page: Size) => (Placement & {cost: number})[]} */
 function optionsFor(wish, page) {
   const bounds = boundsOf(wish.quad);
-  return wish.shapes.flatMap(({ lines, widthEm, heightEm }) =>
+  return platesFor(wish).flatMap(({ name, tags, widthEm, heightEm, cost: plateCost }) =>
     SCALES.flatMap((scale) => {
       const fontPx = Math.min(
         wish.fontPx * scale,
@@ -77,18 +81,35 @@ function optionsFor(wish, page) {
       const height = heightEm * fontPx;
       const gap = GAP_EM * fontPx;
       const shapeCost =
-        COST.extraLine * (lines - 1) +
+        plateCost +
         COST.shrinking * (1 - fontPx / wish.fontPx) +
         COST.overhang * Math.max(0, width / Math.max(1, bounds.width) - COMFORTABLE_WIDTH);
 
       return anchorsFor(wish, bounds, height / 2 + gap).map(({ at: [x, y], cost }, anchor) => {
-        const choice = `${anchor} ${lines} ${scale}`;
+        const choice = `${anchor} ${name.lines} ${scale}`;
         const left = clamp(x - width / 2, gap, page.width - width - gap);
         const top = clamp(y - height / 2, gap, page.height - height - gap);
         const change = choice === wish.lastChoice ? 0 : COST.change;
-        return { choice, fontPx, box: { left, top, width, height }, cost: shapeCost + cost + change };
+        return { choice, fontPx, name, tags, box: { left, top, width, height }, cost: shapeCost + cost + change };
       });
     }),
+  );
+}
+
+/**
+ * Each shape of the name, with each shape of its tags and with none.
+ *
+ * @param {Wish} wish
+ */
+function platesFor({ shapes, tagShapes }) {
+  return shapes.flatMap((name) =>
+    [...tagShapes, null].map((tags) => ({
+      name,
+      tags,
+      widthEm: Math.max(name.widthEm, tags?.widthEm ?? 0),
+      heightEm: name.heightEm + (tags?.heightEm ?? 0),
+      cost: COST.extraLine * (name.lines - 1 + (tags?.lines ?? 1) - 1) + (tagShapes.length && !tags ? COST.noTags : 0),
+    })),
   );
 }
 
@@ -97,12 +118,12 @@ function optionsFor(wish, page) {
  *
  * @type {(wish: Wish, bounds: Box, reach: number) => {at: Point, cost: number}[]}
  */
-function anchorsFor({ quad, middle }, { top, height }, reach) {
+function anchorsFor({ quad, middle, isCentred }, { top, height }, reach) {
   const [x, y] = middle;
   return [
     { at: [x, top + height + reach], cost: 0 },
     { at: spotOn(quad, 0.5, 0.68), cost: 2.5 }, // The rules box, too small to read from here anyway.
-    { at: middle, cost: 3 },
+    { at: middle, cost: isCentred ? -3 : 3 },
     { at: [x, top - reach], cost: 8 }, // Taken for the name of whatever lies above.
     { at: [x, y + height / 4], cost: 4 },
     { at: [x, y - height / 4], cost: 4 },
@@ -111,11 +132,10 @@ function anchorsFor({ quad, middle }, { top, height }, reach) {
   ];
 }
 
-/** @type {(placement: Placement, taken: Box[]) => number} */
-function plateClash({ box, fontPx }, taken) {
+/** @type {(placement: Placement, taken: Box[]) => boolean} */
+function isTaken({ box, fontPx }, taken) {
   const room = grow(box, (GAP_EM * fontPx) / 2);
-  const shared = taken.reduce((sum, other) => sum + sharedArea(room, other), 0);
-  return shared > 0 ? COST.onOtherPlate * (1 + shared / (room.width * room.height)) : 0;
+  return taken.some((other) => sharedArea(room, other) > 0);
 }
 
 /** @type {(placement: Placement, own: Quad, obstacles: Obstacle[]) => number} */

@@ -3,7 +3,9 @@ import { clamp } from "../common/geometry.js";
 import { LEAVE_MS, dismiss } from "./dom.js";
 import { PlayPanel } from "./play-panel.js";
 
-const LONGEST_SHOW_MS = 4000;
+const USUAL_SHOW_MS = 4000;
+const LONGEST_SHOW_MS = 9000;
+const LETTER_MS = 45; // Brisk reading.
 const SHORTEST_SHOW_MS = 1000; // Just enough to read a name.
 const BACKLOG_MS = 6000; // Divided by the number of plays waiting.
 const STALE_MS = 25_000; // The game has moved on from a play that has waited this long.
@@ -22,6 +24,10 @@ export class SpotlightElement extends HTMLElement {
 
   /** Called when a play enters or leaves. */
   onChange = () => {};
+
+  connectedCallback() {
+    new ResizeObserver(() => this.refit()).observe(this); // Its room changes with the page, and with the panels beside it.
+  }
 
   /** The card on show, if any. */
   get instance() {
@@ -89,7 +95,8 @@ export class SpotlightElement extends HTMLElement {
 
   #nextDueMs() {
     if (this.#showing) {
-      return this.#showing.sinceMs + clamp(BACKLOG_MS / this.#waiting.length, SHORTEST_SHOW_MS, LONGEST_SHOW_MS);
+      const readingMs = clamp(this.#showing.panel.length * LETTER_MS, USUAL_SHOW_MS, LONGEST_SHOW_MS);
+      return this.#showing.sinceMs + clamp(BACKLOG_MS / this.#waiting.length, SHORTEST_SHOW_MS, readingMs);
     }
     const next = this.#waiting.at(0);
     return next ? Math.max(this.#freeAtMs, next.panel.isReady ? 0 : next.sinceMs + PICTURE_WAIT_MS) : null;

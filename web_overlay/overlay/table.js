@@ -1,8 +1,8 @@
 /**
  * @import { Box, Quad, Size } from "../common/geometry.js"
- * @import { Card } from "../common/view.js"
+ * @import { Labelled } from "./labels.js"
  */
-import { longSide } from "../common/geometry.js";
+import { longSide, onStage, scaleOf } from "../common/geometry.js";
 import { CardElement } from "./card.js";
 import { dismiss, setAttribute } from "./dom.js";
 import { Glide, cornerGap } from "./glide.js";
@@ -10,15 +10,14 @@ import { PlatesElement } from "./plates.js";
 import { coversOf, visiblePart } from "./stacks.js";
 
 const JITTER = 0.015; // Of the card's length. A smaller move is the camera's noise.
-const AREA_OF_720P = 1280 * 720;
 
 /**
  * @typedef {object} Lying
- * @property {Card} card
+ * @property {Labelled} card
  * @property {Quad} quad Where it rests, in page pixels.
  * @property {Glide} glide
  * @property {Lying[]} covers
- * @property {CardElement | null} outline Null for a face-down card, which is kept because it can cover others.
+ * @property {CardElement | null} outline A card without one is kept, because it can cover others.
  */
 
 /** The outlines and names of the cards on the table. */
@@ -37,11 +36,12 @@ export class TableElement extends HTMLElement {
   }
 
   /**
-   * @param {Card[]} cards
+   * @param {Labelled[]} cards
    * @param {Box} stage Where the camera's picture lies on the page.
    * @param {Size} page
+   * @param {Box[]} covered What other layers cover.
    */
-  show(cards, stage, page) {
+  show(cards, stage, page, covered) {
     const stageKey = JSON.stringify([stage, page]);
     const restaged = stageKey !== this.#stageKey;
     this.#stageKey = stageKey;
@@ -49,20 +49,18 @@ export class TableElement extends HTMLElement {
     for (const card of cards) this.#follow(card, stage, restaged);
 
     const table = [...this.#table.values()];
-    const layoutKey = JSON.stringify(
-      table.map(({ card, quad }) => [card.instance, card.name, card.face_up, card.player, card.under, quad]),
-    );
+    const layoutKey = JSON.stringify([covered, table.map(({ card, quad }) => ({ ...card, corners: quad }))]);
     if (layoutKey === this.#layoutKey && !restaged) return;
     this.#layoutKey = layoutKey;
 
-    const scale = Math.sqrt((stage.width * stage.height) / AREA_OF_720P);
+    const scale = scaleOf(stage);
     this.style.setProperty("--pixel", `${Math.max(0.6, scale)}px`);
     const seen = table.map((lying) => {
       lying.covers = coversOf(lying, this.#table);
       const covers = lying.covers.map(({ quad }) => quad);
       return { card: lying.card, quad: lying.quad, visible: visiblePart(lying.quad, covers) };
     });
-    this.#plates.show(seen, scale, page);
+    this.#plates.show(seen, scale, page, covered);
     this.#markHighlighted();
     this.#drawUntilStill();
   }
@@ -94,13 +92,12 @@ export class TableElement extends HTMLElement {
   }
 
   /**
-   * @param {Card} card
+   * @param {Labelled} card
    * @param {Box} stage
    * @param {boolean} restaged The page changed rather than the card, so there is no movement to show.
    */
   #follow(card, stage, restaged) {
-    /** @type {Quad} */
-    const quad = card.corners.map(([x, y]) => [stage.left + x * stage.width, stage.top + y * stage.height]);
+    const quad = onStage(card.corners, stage);
     const lying = this.#table.get(card.instance) ?? { card, quad, glide: new Glide(quad), covers: [], outline: null };
     this.#table.set(card.instance, lying);
     lying.card = card;
@@ -113,10 +110,11 @@ export class TableElement extends HTMLElement {
       lying.glide.aim(quad, performance.now());
     }
 
-    if (card.face_up) {
+    if (card.hasOutline) {
       lying.outline ??= this.insertBefore(new CardElement(), this.#plates);
       setAttribute(lying.outline, "data-instance", card.instance);
-      setAttribute(lying.outline, "data-player", card.player);
+      setAttribute(lying.outline, "data-player", card.tint);
+      lying.outline.classList.toggle("attacking", card.attacking);
       lying.outline.classList.toggle("unnamed", !card.name);
     } else if (lying.outline) {
       dismiss(lying.outline);

@@ -1,0 +1,71 @@
+/** @import { Counter, Player, View } from "../../common/view.js" */
+import { create, tinted } from "../dom.js";
+
+const MOST_PIPS = 4;
+
+/**
+ * Whether there is anything to say about a player. The name that a seat starts with is nothing.
+ *
+ * @type {(player: Player, seat: number) => boolean}
+ */
+export const hasNews = ({ name, life_kept, counters, score, wins }, seat) =>
+  name !== `Player ${seat + 1}` || life_kept || counters.length > 0 || score !== null || wins > 0;
+
+/**
+ * One player's panel: their chief figure large, and beside it their name, games won, goal and other figures.
+ *
+ * @param {View} view
+ * @param {number} seat
+ */
+export function standing({ players, game }, seat) {
+  // Figures are set back as a game ends, and would pass for its result.
+  const player = { ...players[seat], ...(game.stage === "between" && { life_kept: false, counters: [] }) };
+  const own = player.counters.filter(({ source }) => source === null);
+  const figures = [
+    ...(player.life_kept ? [{ name: "life", value: player.life }] : []),
+    ...(player.score === null ? [] : [{ name: "score", value: player.score }]),
+    ...own,
+  ];
+  const [chief, ...others] = figures;
+  const heading = create("div", "standing-heading", create("h2", "standing-name", player.name));
+  if (game.best_of > 1) heading.append(gamesWon(player.wins, game.best_of));
+  const verdict = game.winners.includes(seat) ? "Winner" : player.out ? "Out" : null;
+  const line = verdict ? create("div", "verdict", verdict) : create("div", "goal", player.goal ?? "");
+  const small = [
+    ...others.filter(({ value }) => value).map(({ name, value }) => figure("counter", value, name)),
+    ...dealt(player.counters, players),
+  ];
+  return [
+    ...(chief ? [figure("chief", chief.value, chief.name)] : []),
+    create("div", "standing-words", heading, line),
+    ...(small.length ? [create("div", "counters", ...small)] : []),
+  ];
+}
+
+/** @type {(className: string, value: number | null, ...label: (Node | string)[]) => HTMLElement} */
+const figure = (className, value, ...label) =>
+  create("div", className, create("span", "figure", String(value)), " ", create("span", "label", ...label));
+
+/**
+ * The counts that are kept for each opponent, under one label for each kind.
+ *
+ * @type {(counters: Counter[], players: Player[]) => HTMLElement[]}
+ */
+function dealt(counters, players) {
+  const counted = counters.filter(({ source, value }) => source !== null && value);
+  return counted.flatMap(({ name, value, source }, index) => [
+    ...(name === counted[index - 1]?.name ? [] : [create("div", "label", `${name}:`)]),
+    figure("counter", value, "from ", tinted(source, players[source ?? 0].name)),
+  ]);
+}
+
+/** @type {(wins: number, bestOf: number) => HTMLElement} */
+function gamesWon(wins, bestOf) {
+  const needed = Math.max(wins, Math.floor(bestOf / 2) + 1);
+  if (needed > MOST_PIPS) return create("div", "wins", `${wins} won`);
+  const pips = Array.from({ length: needed }, (_, index) => create("span", index < wins ? "pip won" : "pip"));
+  const element = create("div", "wins", ...pips);
+  element.setAttribute("role", "img");
+  element.setAttribute("aria-label", `Games won: ${wins}`);
+  return element;
+}
