@@ -14,7 +14,7 @@ from overlay_service.errors import InputError
 from overlay_service.journal.format import KINDS, to_row
 from overlay_service.journal.reader import read_match
 from overlay_service.journal.shelf import RESUME_WITHIN_S, Shelf
-from overlay_service.match.events import Author, Corrected, DeckListed, LifeChanged, LifeSet, PlayerNamed
+from overlay_service.match.events import Author, Corrected, DeckListed, LifeChanged, LifeSet, PlayerNamed, TurnBegan
 from overlay_service.match.history import History
 from overlay_service.match.state import ListedCard
 from overlay_service.table.record import MatchRecord
@@ -190,13 +190,40 @@ def test_another_game_other_cards_other_seats_or_another_day_is_another_match(tm
     assert not shelf_in(tmp_path).resume(PLAYERS)
 
 
-def test_a_match_that_was_stored_in_format_1_opens_whole(tmp_path):
-    path = shutil.copy(Path(__file__).parent / "stored" / "match-v1.sqlite", tmp_path / "match.sqlite")
-    stored = read_match(path)
-    state = History(stored.entries).state
-    assert (stored.problem, {type(entry.event) for entry in stored.entries}) == ("", set(KINDS.values()))
-    assert [(one.name, one.life) for one in state.players] == [("Zoé", 17), ("Player 2", 30)]
-    assert ([one.identity.name for one in state.plays], state.decks[1][0].name) == (["Cod"], "Ant")
+def stored_copy(version, folder):
+    (folder / "matches").mkdir()
+    return shutil.copy(Path(__file__).parent / "stored" / f"match-v{version}.sqlite", folder / "matches" / "1-a.sqlite")
+
+
+@pytest.mark.parametrize(("version", "kinds"), [(1, 12), (2, len(KINDS))])
+def test_a_match_that_was_stored_in_any_format_opens_whole(tmp_path, version, kinds):
+    stored = read_match(path := stored_copy(version, tmp_path))
+    assert (stored.problem, {type(entry.event) for entry in stored.entries}) == ("", set([*KINDS.values()][:kinds]))
     with closing(sqlite3.connect(path)) as database:  # If this fails, the format has changed: give it a new version.
         bodies = [msgspec.json.decode(body) for (body,) in database.execute("SELECT body FROM entries")]
     assert bodies == [msgspec.json.decode(to_row(entry, 0)[-1]) for entry in stored.entries]
+
+
+def test_a_match_of_format_1_resumes_and_goes_on(tmp_path, monkeypatch):
+    stored = read_match(path := stored_copy(1, tmp_path))
+    monkeypatch.setattr(time, "time", lambda: stored.clock + 60)
+    match = resumed(tmp_path)
+    assert [(one.name, one.life) for one in match.state.players] == [("Zoé", 17), ("Player 2", 30)]
+    assert ([one.identity.name for one in match.state.plays], match.state.decks[1][0].name) == (["Cod"], "Ant")
+    play(match, ["redo", card_event("placed", 3, "Bee", y=1), TurnBegan(1, 4)]).close()
+    assert ([one.identity.name for one in match.state.plays], match.state.players[1].life) == (["Cod", "Bee"], 35)
+    assert {known.zone for known in match.state.cards.values()} == {"table"}
+    assert (resumed(tmp_path).state, read_match(path).rows[: len(stored.rows)]) == (match.state, stored.rows)
+    with closing(sqlite3.connect(path)) as database:
+        assert database.execute("PRAGMA user_version").fetchone() == (2,)
+
+
+def test_a_match_of_format_2_comes_to_the_same_state(tmp_path):
+    state = History(read_match(stored_copy(2, tmp_path)).entries).state
+    assert (state.course.number, state.wins, state.best_of, state.course.phase) == (2, (0, 1), 5, "main")
+    assert (state.counters, state.clock.left_s, list(state.drawn)) == ({(0, "prizes", None): 4}, 60, [("lost_zone", 0)])
+    assert [(one.zone, one.attached_to, one.counters) for one in state.cards.values()] == [
+        ("active", 2, {}),
+        ("active", None, {"damage": 30}),
+        ("discard", None, {}),
+    ]

@@ -1,5 +1,7 @@
 """Where the zones are on the table, and how cards lie among them."""
 
+import cmath
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -12,6 +14,8 @@ from overlay_service.vision.calibration import Calibration
 from overlay_service.vision.seats import Side, seat_at, shares
 
 _REMEMBERED = 4096  # Every card is asked about after every change, and few of them have moved.
+_SAME_SPOT = 0.5
+_UPRIGHT = 0.85  # A cosine.
 
 
 def centre_of(corners: Corners) -> complex:
@@ -32,6 +36,10 @@ def overlap(known: CardInPlay, other: CardInPlay) -> float:
     return _overlap(known.card.corners, other.card.corners)
 
 
+def is_same_spot(known: CardInPlay, other: CardInPlay) -> bool:
+    return abs(centre_of(known.card.corners) - centre_of(other.card.corners)) < _SAME_SPOT
+
+
 @lru_cache(_REMEMBERED)
 def _is_inside(point: complex, corners: Corners) -> bool:
     return bool(geometry.contains(np.array(corners), np.array([point.real, point.imag])))
@@ -48,15 +56,23 @@ class Layout:
 
     def __init__(self, state: MatchState, pack: Pack, calibration: Calibration) -> None:
         self._pack, self._calibration, self._sides = pack, calibration, state.sides
-        self._drawn = {place: corners for place, corners in state.drawn.items() if place[0] in pack.zones}
+        drawn = (one for one in reversed(list(state.drawn.items())) if one[0][0] in pack.zones)
+        self._drawn = dict(sorted(drawn, key=lambda one: round(geometry.area([complex(*at) for at in one[1]]), 2)))
 
     def drawn_round(self, known: CardInPlay) -> list[Place]:
-        """The latest first."""
+        """The smallest first, and of equals the latest."""
         point = centre_of(known.card.corners)
-        return [place for place, corners in reversed(self._drawn.items()) if _is_inside(point, corners)]
+        return [place for place, corners in self._drawn.items() if _is_inside(point, corners)]
 
     def seat_under(self, known: CardInPlay) -> int:
         return _located(centre_of(known.card.corners), self._calibration, self._sides)[1]
+
+    def seat_faced(self, known: CardInPlay) -> int | None:
+        """That for which it is upright, if it reaches into that seat's part of the table."""
+        angle = angle_of(known.card.corners)
+        foot = centre_of(known.card.corners) + cmath.rect(0.5, angle) * 1j
+        seat = _located(foot, self._calibration, self._sides)[1]
+        return seat if math.cos(angle - self._sides[seat].facing_rad) > _UPRIGHT else None
 
     def laid_out_round(self, known: CardInPlay) -> list[Place]:
         point, seat = _located(centre_of(known.card.corners), self._calibration, self._sides)

@@ -41,6 +41,7 @@ class Kind(Part, frozen=True):
     words: Words = ()
     names: Words = ()
     sentences: tuple[str, ...] = ()
+    flip_sentences: tuple[str, ...] = ()  # For a card that was turned over where it lay.
     spent: bool = False
     secret: bool = False
     dull: bool = False

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, get_args, get_origin
 
 import msgspec
-from rapidfuzz import process
+from rapidfuzz import fuzz, process
 
 from overlay_service.errors import InputError
 from overlay_service.games.pack import ANY, FORMAT_VERSION, Pack, Part
@@ -32,7 +32,8 @@ def read_toml(file: Path) -> dict[str, Any]:
         return tomllib.loads("\n".join(re.split(r"\r\n?", text)))
     except (ValueError, RecursionError) as error:
         quotes = " Use straight quotes." if re.search("= *[\u201c\u201e\u2018]", text) else ""
-        raise InputError(f"{file} is not valid TOML: {error}.{quotes}") from None
+        spaces = " Type its no-break spaces again as plain ones." if "\N{NO-BREAK SPACE}" in text else ""
+        raise InputError(f"{file} is not valid TOML: {error}.{quotes}{spaces}") from None
 
 
 def merged(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
@@ -53,7 +54,7 @@ def checked(table: dict[str, Any], file: Path) -> Pack:
 
 
 def _advice(name: str, known: Collection[str]) -> str:
-    near = process.extractOne(name, list(known), score_cutoff=75)
+    near = process.extractOne(name, list(known), scorer=fuzz.ratio, score_cutoff=75)
     return f"Did you mean {near[0]!r}?" if near else f"Choose from: {', '.join(known) or 'nothing yet'}."
 
 

@@ -86,11 +86,13 @@ def _read(folder: Path, data: Path | None, heirs: tuple[Path, ...] = ()) -> tupl
 def find_game(name: str, data: Path | None = None, players: int = 1) -> Game:
     """By its id, or by the path of its folder or its file."""
     path = Path(os.path.expanduser(name.strip()))  # noqa: PTH111  Path's own raises on an unknown ~user.
-    path = path.parent if path.name == PACK_FILE else path
+    path = path.parent if path.name.lower() == PACK_FILE else path
     if folder := _known_as(name, data):
         game_id = _id(name)
     elif name.strip() and os.path.isdir(path):  # noqa: PTH112  Path's own raises on too long a name.
         folder, game_id = path.resolve(), _id(path.resolve().name)
+    elif os.path.isfile(path):  # noqa: PTH113
+        raise InputError(f"{path} is no game. Call it {PACK_FILE}, in a folder of its own, and give that folder.")
     else:
         raise InputError(
             f"There is no game '{name}'. Choose one of: {', '.join(game_ids(data))}; or give a folder that holds a "

@@ -79,7 +79,10 @@ def turn_for(state: MatchState, pack: Pack, player: int, phase: str | None = Non
         return TurnBegan(
             player, turn.number and turn.number + 1 + (order.index(player) if player in order else 0), phase
         )
-    was_under_way = state.course.number == 1 and any(
-        known.shown_at is None and known.identity and not pack.zone(known.zone).stays for known in state.cards.values()
+    course = state.course
+    was_under_way = any(
+        course.number == 1 if known.shown_at is None else course.is_noticed_late and known.shown_at < course.staged_at
+        for known in state.cards.values()
+        if known.identity and not (known.is_flipped or pack.zone(known.zone).stays)
     )
     return TurnBegan(player, None if was_under_way else 1, phase)

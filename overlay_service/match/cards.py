@@ -1,5 +1,6 @@
 """The reducer's part for single cards."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +15,8 @@ from overlay_service.match.events import (
     Corrected,
     Entry,
     Followed,
+    HandedOn,
+    Owned,
     Played,
     PutBack,
     Turned,
@@ -28,23 +31,32 @@ CLEARED_S = 60  # Long enough for the slower player to gather their cards.
 
 
 def reduce_card(state: MatchState, known: CardInPlay, event: CardEvent, entry: Entry) -> MatchState:
-    if entry.author is not Author.RULES and isinstance(event, Zoned | Turned | Attached):
+    if entry.author is not Author.RULES and isinstance(event, Zoned | Owned | Turned | Attached):
         known = replace(known, pinned=known.pinned | {type(event)})
     match event:
         case Corrected(_, identity):
             return _with_named(state, replace(known, correction=Correction(identity)))
         case Played() if known.identity:
             in_turn = state.course.turn is not None
-            play = Play(entry.id, entry.t, known.instance, known.identity, known.player, known.zone, in_turn)
+            is_flip = known.is_flipped and not known.has_moved
+            play = Play(entry.id, entry.t, known.instance, known.identity, known.player, known.zone, in_turn, is_flip)
             return replace(state, plays=(*state.plays, play)[-PLAYS_KEPT:])
         case Zoned(_, zone, player, is_pile, is_shared):
             arrived_at = known.arrived_at if zone == known.zone else known.handled_at
             counters = {} if is_pile else known.counters
+            if entry.author is Author.RULES and Owned in known.pinned:
+                player = known.player
             known = replace(known, zone=zone, player=player, arrived_at=arrived_at, counters=counters)
-            if own := state.play_of(known):
-                state = _with_play(state, own, replace(own, player=player))
             place = (zone, None if is_shared else player) if is_pile else None
-            return piles.moved_to(state.with_card(known), known, place, entry.id)
+            return piles.moved_to(_with_owned(state, known), known, place, entry.id)
+        case Owned(_, player):
+            state, place = _with_owned(state, replace(known, player=player)), state.pile_of(known.instance)
+            if place and place[1] not in (None, player):
+                return piles.moved_to(state, known, (place[0], player), entry.id)
+        case HandedOn(_, lost) if host := state.cards.get(known.attached_to or 0):
+            kept = Counter({name: count for name, count in known.counters.items() if name not in lost})
+            host = replace(host, counters=dict(kept + Counter(host.counters)))
+            return state.with_card(replace(known, counters={})).with_card(host)
         case Turned(_, quarters):
             return state.with_card(replace(known, quarters=quarters, turned_at=entry.t))
         case Attached(_, host):
@@ -72,11 +84,12 @@ def follow(state: MatchState, event: TableEvent) -> MatchState:
     )
     after = replace(before, card=card, lifted=event.change is Change.LIFTED)
     if event.change in (Change.MOVED, Change.TURNED, Change.FLIPPED):
-        after = replace(after, handled_at=event.t, refused=frozenset())
+        after = replace(after, handled_at=event.t, has_moved=event.change is not Change.FLIPPED, refused=frozenset())
     if event.change is Change.FLIPPED:
         corrected = before.correction and before.correction.identity
         shows_its_other_face = corrected and card.identity and card.identity.card == corrected.card
-        after = replace(after, shown_at=event.t, correction=None if shows_its_other_face else before.correction)
+        correction = None if shows_its_other_face else before.correction
+        after = replace(after, shown_at=event.t, is_flipped=True, correction=correction)
     if event.change is Change.MOVED and card.under is None:
         state = piles.moved_to(state, after, state.pile_of(card.instance), state.revision)
     return _with_named(state, after)
@@ -84,6 +97,12 @@ def follow(state: MatchState, event: TableEvent) -> MatchState:
 
 def _with_play(state: MatchState, old: Play, new: Play | None) -> MatchState:
     return replace(state, plays=tuple(filter(None, (new if one is old else one for one in state.plays))))
+
+
+def _with_owned(state: MatchState, known: CardInPlay) -> MatchState:
+    if play := state.play_of(known):
+        state = _with_play(state, play, replace(play, player=known.player))
+    return state.with_card(known)
 
 
 def _with_named(state: MatchState, known: CardInPlay) -> MatchState:

@@ -25,8 +25,9 @@ def reduce_course(state: MatchState, event: CourseEvent, entry: Entry) -> MatchS
             return replace(state, course=replace(state.course, phase=phase))
         case GameEnded():
             return _ended(state, event, entry)
-        case GameBegan():
-            return _next_game(state)
+        case GameBegan(winners):
+            wins = tuple(won + (seat in winners) for seat, won in enumerate(state.wins))
+            return _next_game(replace(state, wins=wins), is_inferred=entry.author is Author.RULES)
         case ScoreSet(wins, best_of):
             return replace(state, wins=wins, best_of=best_of)
         case ClockSet(clock):
@@ -42,8 +43,14 @@ def _ended(state: MatchState, event: GameEnded, entry: Entry) -> MatchState:
     if event.stage is not course.stage:
         scooped, inferred_by = tuple(one for _, one in state.cleared), entry.id if is_inferred else None
         course = replace(course, stage=event.stage, staged_at=entry.t, inferred_by=inferred_by, scooped=scooped)
+        course = replace(course, is_false_start=is_inferred and _is_untouched(state))
         state = _reset(state) if event.stage is Stage.BETWEEN else state
     return replace(state, course=course)
+
+
+def _is_untouched(state: MatchState) -> bool:
+    is_even = tuple(one.life for one in state.players) == state.starting_life and not state.counters
+    return is_even and not (state.plays or state.course.turn) and state.course.stage is Stage.PLAYING
 
 
 def _reset(state: MatchState) -> MatchState:
@@ -57,7 +64,10 @@ def _reset(state: MatchState) -> MatchState:
     )
 
 
-def _next_game(state: MatchState) -> MatchState:
+def _next_game(state: MatchState, is_inferred: bool = False) -> MatchState:
     state = state if state.course.stage is Stage.BETWEEN else _reset(state)
     piles = {place: Pile(tuple(one for one in pile.cards if one.instance)) for place, pile in state.piles.items()}
-    return replace(state, course=Course(state.course.number + 1, staged_at=state.t), piles=piles, cleared=())
+    number = state.course.number + (state.course.is_ruled or not state.course.is_false_start)
+    return replace(
+        state, course=Course(number, staged_at=state.t, is_noticed_late=is_inferred), piles=piles, cleared=()
+    )

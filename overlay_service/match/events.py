@@ -59,6 +59,12 @@ class Zoned:
 
 
 @dataclass(frozen=True, slots=True)
+class Owned:
+    instance: int
+    player: int
+
+
+@dataclass(frozen=True, slots=True)
 class Turned:
     instance: int
     quarters: int
@@ -98,6 +104,14 @@ class CardCounted:
 
 
 @dataclass(frozen=True, slots=True)
+class HandedOn:
+    """The card's counters go to its host."""
+
+    instance: int
+    lost: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Counted:
     player: int
     counter: str
@@ -133,7 +147,7 @@ class GameEnded:
 
 @dataclass(frozen=True, slots=True)
 class GameBegan:
-    pass
+    winners: tuple[int, ...] = ()  # Of the game that this cuts short.
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,7 +176,9 @@ class Redone:
     target: int
 
 
-CardEvent = Corrected | Played | Zoned | Turned | Attached | Followed | Attacked | PutBack | CardCounted
+CardEvent = (
+    Corrected | Played | Zoned | Owned | Turned | Attached | Followed | Attacked | PutBack | CardCounted | HandedOn
+)
 CourseEvent = TurnBegan | PhaseSet | GameEnded | GameBegan | ScoreSet | ClockSet
 Event = (
     Began

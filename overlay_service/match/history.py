@@ -1,5 +1,6 @@
 """A match's log, and the state that it comes to. Nothing leaves the log: an undo is an entry that voids another."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from overlay_service.match.events import Author, Entry, Redone, Undone, Withdrawn
@@ -12,7 +13,7 @@ class History:
         self.entries: list[Entry] = []
         self._done: list[int] = []  # The operator's actions that stand, oldest first.
         self._redoable: list[int] = []
-        self._void: set[int] = set()
+        self._void: Counter[int] = Counter()  # The operator and the rules may both withdraw one entry.
         self._before: dict[int, MatchState] = {1: MatchState()}  # At each entry that can be voided.
         for entry in entries:
             self._note(entry)
@@ -27,7 +28,7 @@ class History:
         return self.entries[self._redoable[-1] - 1] if self._redoable else None
 
     def stands(self, entry: Entry) -> bool:
-        return entry.id not in self._void and (entry.cause is None or self.stands(self.entries[entry.cause - 1]))
+        return not self._void[entry.id] and (entry.cause is None or self.stands(self.entries[entry.cause - 1]))
 
     def append(self, entry: Entry) -> None:
         if (earliest := self._note(entry)) < entry.id:
@@ -41,19 +42,19 @@ class History:
         match entry.event:
             case Undone():
                 self._redoable.append(self._done.pop())
-                return self._toggle(self._redoable[-1])
+                return self._object_to(self._redoable[-1], 1)
             case Redone():
                 self._done.append(self._redoable.pop())
-                return self._toggle(self._done[-1])
+                return self._object_to(self._done[-1], -1)
         if entry.author is Author.OPERATOR:
             self._done.append(entry.id)
             self._redoable.clear()
-        return self._toggle(entry.event.target) if isinstance(entry.event, Withdrawn) else entry.id
+        return self._object_to(entry.event.target, 1) if isinstance(entry.event, Withdrawn) else entry.id
 
-    def _toggle(self, target: int) -> int:
-        self._void ^= {target}
+    def _object_to(self, target: int, objections: int) -> int:
+        self._void[target] += objections
         event = self.entries[target - 1].event
-        return self._toggle(event.target) if isinstance(event, Withdrawn) else target
+        return self._object_to(event.target, -objections) if isinstance(event, Withdrawn) else target
 
     def _fold_from(self, start: int) -> None:
         self.state = self._before[start]
@@ -63,5 +64,5 @@ class History:
     def _fold(self, entry: Entry) -> None:
         if entry.author in (Author.OPERATOR, Author.RULES):
             self._before[entry.id] = self.state
-        is_withdrawn = entry.author is Author.RULES and entry.id in self._void
+        is_withdrawn = entry.author is Author.RULES and self._void[entry.id]
         self.state = (reduce if self.stands(entry) else refused if is_withdrawn else passed)(self.state, entry)

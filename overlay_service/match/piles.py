@@ -11,6 +11,10 @@ def _with_pile(state: MatchState, place: Place, pile: Pile) -> MatchState:
     return replace(state, piles={**state.piles, place: pile})
 
 
+def lately_taken(pile: Pile, t: float) -> tuple[Piled, ...]:
+    return pile.taken if t - pile.stirred_at < LEAFING_S else ()
+
+
 def moved_to(state: MatchState, known: CardInPlay, place: Place | None, order: int) -> MatchState:
     """Onto the top of that pile, or with None out of any."""
     hides_more = known.handled_at is None
@@ -35,7 +39,7 @@ def taken(state: MatchState, known: CardInPlay) -> MatchState:
     unseen = replace(pile.cards[index], instance=None, identity=known.identity)
     if any((card := state.cards.get(one.instance or 0)) and not card.lifted for one in above):
         return _with_pile(state, place, replace(pile, cards=(*below, unseen, *above)))  # The pile was shifted whole.
-    rest, lately = (*below, *above), pile.taken if state.t - pile.taken_at < LEAFING_S else ()
+    rest, lately = (*below, *above), lately_taken(pile, state.t)
     if any(one.instance is not None for one in rest):
         return _with_pile(state, place, Pile(rest, (*lately, unseen), state.t))
     return _with_pile(state, place, Pile((), (*lately, *rest, unseen), state.t))
@@ -51,10 +55,11 @@ def put_back(state: MatchState, known: CardInPlay) -> MatchState:
     if not (place := state.pile_of(known.instance)):
         return state
     pile, name = state.piles[place], known.identity.name if known.identity else None
+    pile = Pile(pile.cards, lately_taken(pile, state.t), state.t)
     if len(pile.cards) == 1:
         below = sorted(_without_one(pile.taken, name), key=lambda one: one.order)
         top = replace(pile.cards[0], hides_more=any(one.hides_more for one in pile.taken))
-        return _with_pile(state, place, Pile((*below, top)))
+        return _with_pile(state, place, Pile((*below, top), (), state.t))
     if (still_out := _without_one(pile.taken, name)) != pile.taken:
         return _with_pile(state, place, replace(pile, taken=still_out))
     return _with_pile(state, place, replace(pile, cards=_without_one(pile.cards, name)))

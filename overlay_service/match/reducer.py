@@ -10,23 +10,27 @@ from overlay_service.match.cards import follow, reduce_card
 from overlay_service.match.course import reduce_course
 from overlay_service.match.events import (
     Attached,
+    Author,
     Began,
     CardEvent,
     Counted,
     CourseEvent,
     DeckListed,
     Entry,
+    Event,
     GameBegan,
     GameEnded,
     LifeChanged,
     LifeSet,
+    Played,
     PlayerNamed,
+    TurnBegan,
     Turned,
     Zoned,
     ZoneDrawn,
 )
 from overlay_service.match.happenings import noted
-from overlay_service.match.state import LIFE, MatchState, Player
+from overlay_service.match.state import LIFE, MatchState, Player, Stage
 from overlay_service.tracking.events import Calibrated, TableEvent
 
 
@@ -48,7 +52,24 @@ def refused(state: MatchState, entry: Entry) -> MatchState:
     return state
 
 
+def _has_lost_its_ground(state: MatchState, event: Event) -> bool:
+    """An undo, a redo or a withdrawal has changed the state that it was inferred from."""
+    stage = state.course.stage
+    match event:
+        case Zoned() | Turned() | Attached() if known := state.cards.get(event.instance):
+            return type(event) in known.pinned
+        case Played() | TurnBegan():
+            return stage is not Stage.PLAYING
+        case GameBegan():
+            return stage is not Stage.BETWEEN
+        case GameEnded():
+            return stage is Stage.BETWEEN or (event.stage is Stage.REVEAL and state.course.is_ruled)
+    return False
+
+
 def reduce(state: MatchState, entry: Entry) -> MatchState:
+    if entry.author is Author.RULES and _has_lost_its_ground(state, entry.event):
+        return passed(state, entry)
     state = noted(passed(state, entry), entry)
     match event := entry.event:
         case Began(players):

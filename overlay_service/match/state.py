@@ -1,5 +1,6 @@
 """What is known about a match at one moment."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -45,6 +46,8 @@ class CardInPlay:
     lifted: bool = False
     correction: Correction | None = None
     handled_at: float | None = None  # When it was last put down or turned over.
+    has_moved: bool = False  # Since its present face came into view.
+    is_flipped: bool = False  # Its face came into view by being turned over, and not from a hand.
     zone: str | None = None
     arrived_at: float | None = None  # In that zone.
     quarters: int = 0  # Turns clockwise from upright, as its player sees it.
@@ -64,6 +67,10 @@ class CardInPlay:
         """What it shows. The operator outranks the camera."""
         return (self.correction or self.card).identity if self.card.face_up else None
 
+    @property
+    def way_up_is_known(self) -> bool:
+        return self.card.face_up and self.card.identity is not None and not self.card.identity.symmetrical
+
 
 @dataclass(frozen=True, slots=True)
 class Play:
@@ -74,6 +81,7 @@ class Play:
     player: int
     zone: str | None = None
     in_turn: bool = False  # Whose turn it was is known.
+    is_flip: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +96,7 @@ class Piled:
 class Pile:
     cards: tuple[Piled, ...] = ()  # Lowest first.
     taken: tuple[Piled, ...] = ()  # Picked up lately, perhaps only to be looked through.
-    taken_at: float = 0
+    stirred_at: float = -math.inf  # When a card was last taken from it, or put back.
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,6 +135,8 @@ class Course:
     phase: str | None = None
     winners: tuple[int, ...] = ()
     is_ruled: bool = False  # The operator has said who won, or has withdrawn what was inferred.
+    is_false_start: bool = False  # The table was cleared before anything had happened, so its number is not used up.
+    is_noticed_late: bool = False  # Its beginning was inferred from cards that had been played already.
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,6 +180,14 @@ class MatchState:
         return next(
             (at for at, pile in self.piles.items() if any(one.instance == instance for one in pile.cards)), None
         )
+
+    def hosts_of(self, known: CardInPlay) -> list[int]:
+        """What it is attached to, what that is attached to, and so on."""
+        hosts: list[int] = []
+        while known.attached_to in self.cards and known.attached_to not in hosts:
+            hosts.append(known.attached_to)
+            known = self.cards[known.attached_to]
+        return hosts
 
     def identity_of(self, piled: Piled) -> Identity | None:
         known = self.cards.get(piled.instance or 0)

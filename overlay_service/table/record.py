@@ -10,9 +10,24 @@ from overlay_service.games.lore import Lore
 from overlay_service.games.registry import Game, find_game
 from overlay_service.journal.shelf import Shelf
 from overlay_service.journal.writer import Journal
-from overlay_service.match.events import Author, Began, Corrected, Entry, Event, Redone, Undone, Withdrawn, ZoneDrawn
+from overlay_service.match.events import (
+    Attached,
+    Author,
+    Began,
+    Corrected,
+    Entry,
+    Event,
+    Owned,
+    Redone,
+    TurnBegan,
+    Turned,
+    Undone,
+    Withdrawn,
+    Zoned,
+    ZoneDrawn,
+)
 from overlay_service.match.history import History
-from overlay_service.match.state import MatchState, Player
+from overlay_service.match.state import CardInPlay, MatchState, Player
 from overlay_service.tracking.events import Calibrated, Change, TableEvent
 from overlay_service.vision.seats import Side
 
@@ -86,15 +101,16 @@ class MatchRecord:
         self.add(t, Author.OPERATOR, [Withdrawn(target)])
 
     def begin_again(self) -> None:
-        """A new match, at 0 s, with the cards that lie on the table and the zones that were drawn."""
+        """A new match, at 0 s, with the cards that lie on the table, their corrections, and the drawn zones."""
         old = self.state
         self.close()
         self._begin()
         carried: list[Event] = [Calibrated(0, old.calibration)] if old.calibration else []
         carried += [ZoneDrawn(*place, corners) for place, corners in old.drawn.items()]
-        for instance, known in old.cards.items():
+        for known in old.cards.values():
             carried.append(TableEvent(0, Change.LIFTED if known.lifted else Change.PLACED, known.card, opening=True))
-            carried += [Corrected(instance, known.correction.identity)] if known.correction else []
+        for known in old.cards.values():
+            carried += self._corrections_of(known)
         self.add(0, Author.SETUP, carried)
         if self._shelf:
             self._shelf.found_damage = False
@@ -102,6 +118,18 @@ class MatchRecord:
     def close(self) -> None:
         if self._journal:
             self._journal.close()
+
+    def _corrections_of(self, known: CardInPlay) -> list[Event]:
+        pack, instance = self.lore.pack, known.instance
+        zone = pack.zone(known.zone)
+        placing: list[Event] = [
+            Zoned(instance, known.zone or pack.default_zone, known.player, zone.role == "pile", zone.shared),
+            Owned(instance, known.player),
+            Turned(instance, known.quarters),
+            Attached(instance, known.attached_to),
+        ]
+        naming = [Corrected(instance, known.correction.identity)] if known.correction else []
+        return [*naming, *(event for event in placing if type(event) in known.pinned)]
 
     def _begin(self) -> None:
         self.history, self._journal = History(), self._shelf.begin() if self._shelf else None
@@ -122,7 +150,8 @@ class MatchRecord:
 
     def _infer(self, t: float, inferred: Iterable[Event], cause: int) -> None:
         for event in inferred:
-            self._append(t, Author.RULES, event, cause)
+            added = self._append(t, Author.RULES, event, cause)
+            cause = added if isinstance(event, TurnBegan) else cause
 
     def _append(self, t: float, author: Author, event: Event, cause: int | None = None) -> int:
         self.history.append(entry := Entry(len(self.history.entries) + 1, t, author, event, cause))

@@ -29,22 +29,24 @@ class Notes(Struct, frozen=True, forbid_unknown_fields=True):
 def _states(known: CardInPlay, pack: Pack) -> list[str]:
     poses, conditions = pack.poses, (pack.card_counters.get(name) for name in known.counters)
     states = [counter.name for counter in conditions if counter and counter.condition]
-    if pack.zone(known.zone).role == "play" and (not poses.zones or known.zone in poses.zones):
-        turned = ("", poses.right or poses.sideways, poses.upside_down, poses.left or poses.sideways)[known.quarters]
+    is_posed = pack.zone(known.zone).role == "play" and known.attached_to is None
+    if is_posed and (not poses.zones or known.zone in poses.zones):
+        right, left = (poses.right, poses.left) if known.way_up_is_known else ("", "")
+        turned = ("", right or poses.sideways, poses.upside_down, left or poses.sideways)[known.quarters]
         states += filter(None, (turned, "" if known.card.face_up else poses.face_down))
     return states
 
 
 def _stats(card: Card, notes: Notes, pack: Pack) -> dict[str, int]:
     counters = [(pack.card_counters[name].adds, n) for name, n in card.counters.items() if name in pack.card_counters]
-    return {
-        stat: printed
-        + notes.bonus.get(stat, 0)
-        + sum(adds.get(stat, 0) * count for adds, count in counters)
-        - (card.counters.get(DAMAGE, 0) if stat == pack.health else 0)
+    stats = {
+        stat: printed + notes.bonus.get(stat, 0) + sum(adds.get(stat, 0) * count for adds, count in counters)
         for stat in pack.stats
         if (printed := card.number(stat)) is not None and card.attached_to is None
     }
+    if pack.health in stats:
+        stats[pack.health] = max(0, stats[pack.health] - card.counters.get(DAMAGE, 0))
+    return stats
 
 
 def card_view(card: Card, board: Board, state: MatchState, wording: Wording, calibration: Calibration) -> CardView:
@@ -68,7 +70,7 @@ def card_view(card: Card, board: Board, state: MatchState, wording: Wording, cal
         zone=card.zone,
         tapped=card.tapped,
         attached_to=card.attached_to,
-        attacking=card.has_attacked and is_in_play,
+        attacking=card.has_attacked and is_in_play and (card.tapped or lore.pack.attack.by != "tap"),
         damage=card.counters.get(DAMAGE, 0),
         counters={name: count for name, count in card.counters.items() if name != DAMAGE},
         states=(*_states(known, lore.pack), *notes.states),

@@ -34,7 +34,7 @@ def _filled(template: str, words: Mapping[str, object]) -> str | None:
 
 @lru_cache(1024)
 def _mentioned(words: tuple[str, ...], text: str) -> list[str]:
-    found = ((re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text, re.IGNORECASE), word) for word in words)
+    found = ((re.search(rf"(?<!\w){re.escape(word)}(?:s|es|d|ed)?(?!\w)", text, re.IGNORECASE), word) for word in words)
     return [word for _, word in sorted((match.start(), word) for match, word in found if match)]
 
 
@@ -76,5 +76,6 @@ class Wording:
         words["player"] = state.players[play.player].name if play.in_turn or not zone.shared else ""
         words["host"] = self.name(named) if host and (named := public(host.identity, state, self.lore)) else ""
         by_kind = (template for kind in self.lore.kinds(facts) for template in kind.sentences)
-        templates = (*zone.sentences, *by_kind, *pack.sentences, "{card} is played.")
+        flips = (template for kind in self.lore.kinds(facts) for template in kind.flip_sentences if play.is_flip)
+        templates = (*zone.sentences, *flips, *by_kind, *pack.sentences, "{card} is played.")
         return next(filter(None, (_filled(template, words) for template in templates)), "")

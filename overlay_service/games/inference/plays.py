@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
+from overlay_service.games.layout import is_same_spot
 from overlay_service.games.lore import Lore
 from overlay_service.match.events import Played, PutBack
-from overlay_service.match.piles import LEAFING_S
+from overlay_service.match.piles import LEAFING_S, lately_taken
 from overlay_service.match.state import CardInPlay, MatchState, Pile, Piled, Stage
 
 NEWS_S = 10  # A card named later than this after it was put down is no longer a new play.
 _NEXT_LEAF_S = 10
+_IN_HAND_S = 30  # Long enough for an opponent to read a card.
 
 
 def newly_named(before: MatchState, now: MatchState) -> Iterator[CardInPlay]:
@@ -24,17 +26,14 @@ def _holds(cards: tuple[Piled, ...], known: CardInPlay) -> bool:
     return known.identity is not None and known.identity.name in unseen
 
 
-def _lately_taken(pile: Pile, now: MatchState) -> tuple[Piled, ...]:
-    return pile.taken if now.t - pile.taken_at < LEAFING_S else ()
-
-
 def _is_put_back(known: CardInPlay, now: MatchState) -> bool:
     if not (place := now.pile_of(known.instance)):
         return False
     pile = now.piles[place]
-    taken = _lately_taken(pile, now)
+    taken, unseen = lately_taken(pile, now.t), tuple(one for one in pile.cards if one.instance is None)
+    within_reach = unseen if now.t - pile.stirred_at < LEAFING_S else unseen[-1:]
     is_any_card_possible = len(pile.cards) == 1 and any(one.hides_more for one in taken)
-    return is_any_card_possible or _holds(taken, known) or _holds(pile.cards, known)
+    return is_any_card_possible or _holds(taken, known) or _holds(within_reach, known)
 
 
 def _may_have_come_to_light(known: CardInPlay, pile: Pile, now: MatchState) -> bool:
@@ -49,15 +48,46 @@ def _may_have_come_to_light(known: CardInPlay, pile: Pile, now: MatchState) -> b
 
 
 def _is_from_a_pile_in_hand(known: CardInPlay, now: MatchState) -> bool:
-    """A pile that was picked up whole, and is being dealt out to be looked at."""
-    away = (_lately_taken(pile, now) for pile in now.piles.values() if not pile.cards)
-    return any(len(taken) > 1 and _holds(taken, known) for taken in away)
+    """A pile that was picked up, and is being dealt out to be looked at."""
+    for (_, player), pile in now.piles.items():
+        taken = lately_taken(pile, now.t)
+        if len(taken) > 1 and _holds(taken, known):
+            return True
+        if player == known.player and any(one.hides_more for one in taken):
+            dealt = (one for one in now.cards.values() if one is not known and one.player == player)
+            last = max([pile.stirred_at, *(one.shown_at or 0 for one in dealt if not now.play_of(one))])
+            if now.t - last < _NEXT_LEAF_S:
+                return True
+    return False
 
 
-def is_leafing(known: CardInPlay, now: MatchState) -> bool:
+def _was_only_in_hand(known: CardInPlay, now: MatchState, lore: Lore) -> bool:
+    """It was picked up to be read, or carried to its pile too slowly to be followed."""
+    is_piled, facts = now.pile_of(known.instance), lore.facts(known.identity)
+    stays_in_play = not any(kind.spent for kind in lore.kinds(facts))
+    return any(
+        is_piled or (stays_in_play and is_same_spot(old, known))
+        for t, old in now.cleared
+        if now.t - t < _IN_HAND_S and lore.facts(old.identity).name == facts.name
+        if lore.pack.zone(old.zone).role == "play"
+    )
+
+
+def is_seen_again(known: CardInPlay, now: MatchState, lore: Lore) -> bool:
+    if _was_only_in_hand(known, now, lore):
+        return True
     if place := now.pile_of(known.instance):
         return _is_put_back(known, now) or _may_have_come_to_light(known, now.piles[place], now)
     return _is_from_a_pile_in_hand(known, now)
+
+
+def _brought_in(lore: Lore, before: MatchState, now: MatchState) -> Iterator[CardInPlay]:
+    """Such as a commander, from its zone."""
+    for known in now.cards.values():
+        was = before.cards.get(known.instance)
+        if was and was.zone and was.identity and was.identity == known.identity and was.shown_at == known.shown_at:
+            roles = lore.pack.zone(was.zone).role, lore.pack.zone(known.zone).role
+            yield from [known] if roles == ("aside", "play") else []
 
 
 def plays(lore: Lore, before: MatchState, now: MatchState) -> Iterator[Played]:
@@ -68,8 +98,9 @@ def plays(lore: Lore, before: MatchState, now: MatchState) -> Iterator[Played]:
         # A lone card may only seem to be in a pile, because players lay their zones out as they like.
         is_discard = place and len(now.piles[place].cards) > 1 and kinds and not any(kind.spent for kind in kinds)
         is_quiet = is_discard or lore.pack.zone(known.zone).role == "aside" or any(kind.secret for kind in kinds)
-        if not (is_quiet or now.play_of(known) or is_leafing(known, now)):
+        if not (is_quiet or now.play_of(known) or is_seen_again(known, now, lore)):
             yield Played(known.instance)
+    yield from (Played(known.instance) for known in _brought_in(lore, before, now))
 
 
 def put_backs(_: Lore, before: MatchState, now: MatchState) -> Iterator[PutBack]:

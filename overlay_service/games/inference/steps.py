@@ -27,9 +27,9 @@ def settling(lore: Lore, now: Now) -> Iterator[Event]:
 
 
 def following(lore: Lore, before: MatchState, now: Now) -> Iterator[Event]:
-    """What follows from a change."""
+    """What follows from a change. All that comes after a new turn follows from that."""
     yield from settling(lore, now)
-    for rule in (plays, put_backs, new_turn, attacks, inherited, expired, misplaced):
+    for rule in (plays, put_backs, inherited, misplaced, new_turn, attacks, expired):
         yield from rule(lore, before, now())
 
 

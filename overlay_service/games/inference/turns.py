@@ -3,7 +3,7 @@
 import cmath
 from collections.abc import Iterator
 
-from overlay_service.games.inference.plays import is_leafing, newly_named
+from overlay_service.games.inference.plays import is_seen_again, newly_named
 from overlay_service.games.layout import centre_of
 from overlay_service.games.lore import Lore
 from overlay_service.games.standing import turn_for
@@ -12,6 +12,7 @@ from overlay_service.match.state import CardInPlay, MatchState, Stage
 
 _SHORTEST_TURN_S = 3  # The last player's hands may still be at work.
 _SECOND_THOUGHTS_S = 8  # A card that is untapped sooner than this was tapped by mistake.
+_FETCHING_S = 60  # Searching a library takes this long.
 _PUSH = 0.35  # In card lengths, towards the middle.
 _STRIKING_DISTANCE = 1.5
 
@@ -28,6 +29,19 @@ def _handled(lore: Lore, before: MatchState, now: MatchState) -> Iterator[tuple[
             yield was, known
 
 
+def _is_fetched(known: CardInPlay, lore: Lore, now: MatchState) -> bool:
+    """A land that takes the place of one that was given up may come in anybody's turn."""
+    turn, signals = now.course.turn, lore.pack.signals
+    if not (turn and signals.untap):
+        return False
+    piled = [(one.arrived_at or 0, one) for one in now.cards.values() if lore.pack.zone(one.zone).role == "pile"]
+    return any(
+        one.player == known.player and lore.facts(one.identity).is_any(signals.play)
+        for t, one in piled
+        if t > max(turn.began_at, now.t - _FETCHING_S)
+    )
+
+
 def _signalling(lore: Lore, before: MatchState, now: MatchState) -> Iterator[CardInPlay]:
     signals, turn = lore.pack.signals, now.course.turn
     for was, known in _handled(lore, before, now) if signals.untap else ():
@@ -38,10 +52,9 @@ def _signalling(lore: Lore, before: MatchState, now: MatchState) -> Iterator[Car
         if was.quarters % 2 and not known.quarters % 2 and is_stale and Turned not in known.pinned:
             yield known
     for known in newly_named(before, now):
-        unread = before.cards.get(known.instance)
-        is_from_hand = not unread or unread.shown_at == known.shown_at
-        if is_from_hand and _in_play(known, lore) and not is_leafing(known, now):
-            yield from [known] if lore.facts(known.identity).is_any(signals.play) else []
+        is_signal = lore.facts(known.identity).is_any(signals.play) and _in_play(known, lore)
+        if is_signal and not (known.is_flipped or is_seen_again(known, now, lore) or _is_fetched(known, lore, now)):
+            yield known
     for known in now.cards.values() if signals.set else ():
         is_new = known.instance not in before.cards and known.handled_at is not None
         if is_new and not known.card.face_up and _in_play(known, lore):
@@ -76,8 +89,8 @@ def attacks(lore: Lore, before: MatchState, now: MatchState) -> Iterator[Attacke
         facts, facing = lore.facts(known.identity), now.players[known.player].side.facing_rad
         if not facts.is_any(rule.kinds) or known.attached_to or (course.turn and course.turn.player != known.player):
             continue
-        # A card that taps for an ability of its own attacks only if the phase says so.
-        is_in_doubt = rule.unless_text and rule.unless_text in facts.text and not (course.phase and rule.phases)
+        # A card that taps for an ability of its own attacks only in the phase of combat, which is listed first.
+        is_in_doubt = rule.unless_text and rule.unless_text in facts.text and course.phase not in rule.phases[:1]
         step = (centre_of(known.card.corners) - centre_of(was.card.corners)) * cmath.rect(1, -facing)
         if rule.by == "tap" and known.quarters % 2 and not was.quarters % 2 and not is_in_doubt:
             yield Attacked(known.instance)

@@ -22,8 +22,11 @@ _SMALLEST_FINISHED_REALM = 10
 
 
 def _rank_and_suit(name: str) -> tuple[str, str] | None:
-    """From "7 of Hearts", "hearts_07", "QS", "K♣" and the like."""
+    """From "7 of Hearts", "hearts_07", "QS", "cardClubsK", "K♣" and the like."""
+    name = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name)
     words = re.findall(r"[a-z]+|[1-9]\d*", name.casefold().translate(_SUIT_SIGNS))
+    if not set(words).isdisjoint(_SPELT):  # Any figure is then the number of a copy, as in "king_of_clubs2".
+        words = [word for word in words if not word.isdecimal()]
     words = list(words[0]) if len(words) == 1 and len(words[0]) == 2 else words
     ranks, suits = ({known[word] for word in words if word in known} for known in (_RANKS, _SUIT_WORDS))
     return (ranks.pop(), suits.pop()) if len(ranks) == len(suits) == 1 else None
@@ -101,7 +104,8 @@ def layer(board: Board) -> dict[str, Any]:
 
 def _suits_held(board: Board) -> list[str | None]:
     """The public's board names no Ace before the end."""
-    aces = ({ace.fields["suit"] for ace in board.find("ace", seat) if ace.name} for seat in range(len(board.players)))
+    shown = [card for card in board.find("ace") if "ace" in card.kinds]
+    aces = ({ace.fields["suit"] for ace in shown if ace.owner == seat} for seat in range(len(board.players)))
     return [suits.pop() if len(suits) == 1 else None for suits in aces]
 
 

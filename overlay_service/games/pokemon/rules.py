@@ -1,11 +1,22 @@
 """Pokémon: what is attached to each, and its decks."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from overlay_service.games.board import Board, Card
 from overlay_service.games.legality import Listed, over_the_limit, size_problem
+from overlay_service.games.lore import Facts
+
+_TOOL = re.compile(r"\b(?:tool|outil)\b", re.IGNORECASE)
+
+
+def read_card(card: Facts) -> dict[str, str]:
+    """A "Pokémon Tool" is no Pokémon, and the oldest Trainers are Items that do not say so."""
+    kind = f"{card.fields.get('type', '')} {card.fields.get('subtype', '')}".strip()
+    subtype = "Tool" if _TOOL.search(kind) else "Item" if kind.casefold() == "trainer" else None
+    return {"type": "Trainer", "subtype": subtype} if subtype else {}
 
 
 def notes(board: Board, card: Card) -> dict[str, Any]:
@@ -26,7 +37,8 @@ def layer(board: Board) -> dict[str, Any]:
         }
 
     in_play = board.find("active") + board.find("bench")
-    return {"pokemon": [described(card) for card in in_play if card.name and card.attached_to is None]}
+    alone = [card for card in in_play if card.name and card.attached_to is None]
+    return {"pokemon": [described(card) for card in alone if not card.is_any(("energy", "tool"))]}
 
 
 def check_deck(cards: Sequence[Listed]) -> list[str]:

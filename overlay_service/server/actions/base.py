@@ -45,9 +45,11 @@ def check_seat(table: Table, field: str, seat: int | None) -> None:
         raise InputError(f"`{field}` must be from 0 to {players - 1}.")
 
 
-def card_on_table(table: Table, instance: int) -> CardInPlay:
+def card_on_table(table: Table, instance: int, field: str = "instance") -> CardInPlay:
     if instance not in table.state.cards:
-        raise NotNowError(f"No card on the table has the instance {instance}. /api/state lists those that do.")
+        raise NotNowError(
+            f"`{field}`: no card on the table has the instance {instance}. /api/state lists those that do."
+        )
     return table.state.cards[instance]
 
 

@@ -79,10 +79,12 @@ class EndGame(EventAction):
 
 
 class NextGame(EventAction):
-    """Begin the next game of the match, with starting life."""
+    """Begin the next game of the match, with starting life. A game that the figures have decided is counted."""
 
     def event(self, table: Table) -> Event:
-        return GameBegan()
+        course = table.state.course
+        is_uncounted = course.stage is Stage.PLAYING and not course.winners
+        return GameBegan((winners_by_figures(table.state, table.pack) or ()) if is_uncounted else ())
 
 
 class Score(EventAction):

@@ -17,6 +17,7 @@ _ACTIONS: dict[type, str] = {
     events.CardCounted: "counter",
     events.ZoneDrawn: "zone",
     events.Zoned: "zone_card",
+    events.Owned: "zone_card",
     events.Turned: "tap_card",
     events.Attached: "attach_card",
     events.Followed: "follow_card",

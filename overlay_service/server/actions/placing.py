@@ -7,7 +7,7 @@ import numpy as np
 
 from overlay_service import geometry
 from overlay_service.errors import InputError, NotNowError
-from overlay_service.match.events import Attached, Event, Followed, Turned, Zoned, ZoneDrawn
+from overlay_service.match.events import Attached, Event, Followed, Owned, Turned, Zoned, ZoneDrawn
 from overlay_service.server.actions.base import EventAction, Name, Seat, card_on_table, check_seat, chosen
 from overlay_service.table.pipeline import Table
 
@@ -47,11 +47,12 @@ class ZoneCard(EventAction):
 
     def event(self, table: Table) -> Event:
         check_seat(table, "player", self.player)
-        if self.zone is None and self.player is None:
-            raise InputError("Give a `zone`, a `player` or both.")
         known, pack = card_on_table(table, self.instance), table.pack
-        name = (known.zone or pack.default_zone) if self.zone is None else chosen("zone", self.zone, pack.zones)
-        player = known.player if self.player is None else self.player
+        if self.zone is None:
+            if self.player is None:
+                raise InputError("Give a `zone`, a `player` or both.")
+            return Owned(self.instance, self.player)
+        name, player = chosen("zone", self.zone, pack.zones), known.player if self.player is None else self.player
         return Zoned(self.instance, name, player, pack.zone(name).role == "pile", pack.zone(name).shared)
 
 
@@ -73,11 +74,8 @@ class AttachCard(EventAction):
 
     def event(self, table: Table) -> Event:
         card_on_table(table, self.instance)
-        host, seen = self.to, {self.instance}
-        while host is not None and host not in seen:
-            seen.add(host)
-            host = card_on_table(table, host).attached_to
-        if host == self.instance:
+        host = None if self.to is None else card_on_table(table, self.to, "to")
+        if host and self.instance in (host.instance, *table.state.hosts_of(host)):
             raise InputError("`to`: a card cannot be attached to itself, or to one that is attached to it.")
         return Attached(self.instance, self.to)
 
