@@ -202,7 +202,7 @@ async def test_a_play_is_explained_with_drawn_symbols_and_a_dull_one_is_skipped(
 async def test_four_players_each_have_a_corner_and_a_colour(page, show):
     await watch(page, show)
     await show.act(page, "counter", counter="commander_damage", player=0, source=2, to=7)
-    await expect(page.locator(".counters")).to_have_text("commander damage:7 from Player 3")
+    await expect(page.locator(".counters > *")).to_have_text(["commander damage from", "Player 3 7"])
     for player in range(4):
         show.play("Ant", x=450 + 130 * player, player=player, text="Words. " * 200)
     await expect(page.locator(".play-image")).to_have_count(4)
@@ -223,7 +223,7 @@ async def test_a_crowded_table_has_tags_that_never_collide_and_layers_can_be_lef
         for column in range(10)
     ]
     show.lay("Fire Energy", attached_to=hosts[24])
-    show.change(layer={"pokemon": [{"instance": hosts[24], "energy": {"Fire Energy": 1}, "tools": []}]})
+    show.change(layer={"pokemon": [{"instance": hosts[24], "energy": {"Fire Energy": 1}, "evolved_from": []}]})
     await watch(page, show)
     await expect(page.get_by_alt_text("Fire Energy")).to_have_count(1)
     assert await page.evaluate("document.getAnimations().length") == 0

@@ -3,7 +3,7 @@
  *
  * @typedef {{id: string, name: string}} Named
  * @typedef {{code: string, name: string, image: string | null}} GameSymbol
- * @typedef {{phases: Named[], zones: (Named & {shared: boolean})[], card_counters: Named[], symbols: GameSymbol[]}} Guide
+ * @typedef {{phases: Named[], zones: Named[], card_counters: Named[], symbols: GameSymbol[]}} Guide
  */
 
 /** @type {Guide} */

@@ -57,7 +57,8 @@ export class Plays {
     for (const spotlight of this.#spotlights) {
       spotlight.revise((play) => {
         const listed = plays.find(({ id }) => id === play.id);
-        if (!listed) return ids.length >= PLAYS_IN_VIEW && play.id < ids[0] ? play : null; // Crowded out, not withdrawn.
+        const wasCrowdedOut = ids.length >= PLAYS_IN_VIEW && play.id < ids[0];
+        if (!listed) return wasCrowdedOut ? play : null;
         const owner = this.#spotlightFor(listed);
         if (owner === spotlight) return listed;
         owner?.enqueue(listed);

@@ -26,7 +26,7 @@ export class SpotlightElement extends HTMLElement {
   onChange = () => {};
 
   connectedCallback() {
-    new ResizeObserver(() => this.refit()).observe(this); // Its room changes with the page, and with the panels beside it.
+    new ResizeObserver(() => this.refit()).observe(this); // The panels beside it may take its room.
   }
 
   /** The card on show, if any. */

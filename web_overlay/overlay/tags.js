@@ -37,7 +37,7 @@ export const tagElements = (tags) =>
  * @param {Tag[]} attachments The game's own account of what is attached to it.
  * @returns {Tag[]}
  */
-export function tagsOf(card, view, guide, attachments = attachedTo(card, view)) {
+export function tagsOf(card, view, guide, attachments = carried(attachedTo(card.instance, view))) {
   const figures = stats(card);
   return [
     ...tag("stats", figures),
@@ -82,9 +82,12 @@ function counters(card, guide) {
   });
 }
 
-/** @type {(card: Card, view: View) => Tag[]} */
-function attachedTo(card, { cards }) {
-  const names = cards.flatMap(({ attached_to, name }) => (attached_to === card.instance && name) || []);
+/** @type {(host: number, view: View) => string[]} */
+export const attachedTo = (host, { cards }) =>
+  cards.flatMap(({ attached_to, name }) => (attached_to === host && name) || []);
+
+/** @type {(names: string[]) => Tag[]} */
+export function carried(names) {
   if (names.length > MOST_ATTACHED_NAMES) return tag("extra", `+ ${names.length} cards`);
   return names.flatMap((name) => tag("extra", `+ ${name}`));
 }

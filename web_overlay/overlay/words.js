@@ -7,7 +7,7 @@ const literally = (text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 export const symbolImage = (address, alt) => Object.assign(create("img", "symbol"), { src: address, alt });
 
 /**
- * Text with its symbols drawn and its keywords marked.
+ * Text with its symbols drawn and its keywords marked, with the same endings that the server allows them.
  *
  * @param {string} text
  * @param {Record<string, string>} symbols The address of a picture for each code.
@@ -18,7 +18,7 @@ export function illustrated(text, symbols, keywords = []) {
   const longestFirst = [...keywords].sort((one, other) => other.length - one.length);
   const wanted = [
     ...Object.keys(symbols).map(literally),
-    ...longestFirst.map((word) => `(?<![\\p{L}\\p{N}])${literally(word)}(?![\\p{L}\\p{N}])`),
+    ...longestFirst.map((word) => `(?<![\\p{L}\\p{N}])${literally(word)}(?:e?[sd])?(?![\\p{L}\\p{N}])`),
   ];
   if (!wanted.length) return text ? [text] : [];
   return text.split(new RegExp(`(${wanted.join("|")})`, "iu")).flatMap((part, index) => {

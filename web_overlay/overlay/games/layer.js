@@ -20,7 +20,7 @@ import { pokemon } from "./pokemon.js";
  * @property {Map<number, Wording>} [wordings] By instance.
  *
  * @typedef {object} Painter
- * @property {string[]} keys Of the view's `layer`. They, not the game's id, choose it, so a variant of a game has it too.
+ * @property {string[]} keys Of the view's `layer`. They choose it, not the game's id, so a game's variants have it.
  * @property {(view: View, guide: Guide, stage: Box) => Drawing} draw
  */
 

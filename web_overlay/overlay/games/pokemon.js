@@ -3,21 +3,21 @@
  * @import { Tag } from "../tags.js"
  * @import { Painter } from "./layer.js"
  */
-import { tag } from "../tags.js";
+import { attachedTo, carried, tag } from "../tags.js";
 
 const MOST_SYMBOLS = 6;
 
-/** @type {Painter} The Energy and Tools that each Pokémon carries. */
+/** @type {Painter} The Energy that each Pokémon carries, and whatever else, but for what it evolved from. */
 export const pokemon = {
   keys: ["pokemon"],
-  draw({ layer }, { symbols }) {
-    /** @type {{instance: number, energy: Record<string, number>, tools: string[]}[]} */
-    const inPlay = layer.pokemon;
+  draw(view, { symbols }) {
+    /** @type {{instance: number, energy: Record<string, number>, evolved_from: string[]}[]} */
+    const inPlay = view.layer.pokemon;
     const wordings = new Map(
-      inPlay.map(({ instance, energy, tools }) => [
-        instance,
-        { attachments: [...energyTags(energy, symbols), ...tools.flatMap((tool) => tag("extra", `+ ${tool}`))] },
-      ]),
+      inPlay.map(({ instance, energy, evolved_from }) => {
+        const others = attachedTo(instance, view).filter((name) => !(name in energy || evolved_from.includes(name)));
+        return [instance, { attachments: [...energyTags(energy, symbols), ...carried(others)] }];
+      }),
     );
     return { wordings };
   },

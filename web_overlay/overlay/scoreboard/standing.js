@@ -42,9 +42,9 @@ export function standing({ players, game }, seat) {
   ];
 }
 
-/** @type {(className: string, value: number | null, ...label: (Node | string)[]) => HTMLElement} */
-const figure = (className, value, ...label) =>
-  create("div", className, create("span", "figure", String(value)), " ", create("span", "label", ...label));
+/** @type {(className: string, value: number | null, label: string) => HTMLElement} */
+const figure = (className, value, label) =>
+  create("div", className, create("span", "figure", String(value)), " ", create("span", "label", label));
 
 /**
  * The counts that are kept for each opponent, under one label for each kind.
@@ -54,8 +54,8 @@ const figure = (className, value, ...label) =>
 function dealt(counters, players) {
   const counted = counters.filter(({ source, value }) => source !== null && value);
   return counted.flatMap(({ name, value, source }, index) => [
-    ...(name === counted[index - 1]?.name ? [] : [create("div", "label", `${name}:`)]),
-    figure("counter", value, "from ", tinted(source, players[source ?? 0].name)),
+    ...(name === counted[index - 1]?.name ? [] : [create("div", "label", `${name} from`)]),
+    create("div", "dealt", tinted(source, players[source ?? 0].name), " ", create("span", "figure", String(value))),
   ]);
 }
 
