@@ -91,6 +91,21 @@ def test_a_stray_token_holds_up_neither_the_end_nor_the_next_game(mat):
     assert mat.standing == ("playing", 2, [0, 1])
 
 
+def test_side_decks_that_are_laid_out_in_the_zones_begin_no_duel():
+    mat = Mat("yugioh")
+    mat.do(GameEnded(Stage.BETWEEN))
+    for name in ("Night Jackal", "Hidden Pit", "Iron Gate", "Falling Star"):
+        mat.put(name), mat.put(name, 1)
+        mat.match.wait_until(mat.t)
+    mat.wait(60)
+    assert mat.standing == OVER
+    mat.scoop()
+    mat.wait(10)
+    mat.put("Dune Stalker"), mat.put("Bastion Crab", 1)
+    mat.wait(5)
+    assert mat.standing == ("playing", 2, [0, 0])
+
+
 def test_a_long_first_turn_with_nothing_on_the_other_side_begins_a_duel():
     mat = Mat("yugioh")
     mat.do(GameEnded(Stage.BETWEEN, (0,)))

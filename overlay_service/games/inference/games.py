@@ -82,6 +82,9 @@ def _has_opened(state: MatchState, lore: Lore, t: float) -> bool:
         return True
     shown, lands = Counter(known.player for known in new), Counter(known.player for known in fitting)
     opens_by_kind = any(one in lore.pack.kinds for one in opening)
+    is_busy = max(shown.values(), default=0) > _FEWEST or len(openers) < len(fitting)
+    if lore.pack.signals.set and is_busy:
+        return False  # With no lands to go by, a long row could be a side deck until its cards are used.
     for seat, count in shown.items():  # A sideboard may hold a land too, but among far more than it could pay for.
         if count > _MOST_OPENING_CARDS or (opens_by_kind and count > 2 * lands[seat] + 1):
             return False
