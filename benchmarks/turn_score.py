@@ -1,6 +1,7 @@
 """Holds the public view against what was true as a simulated turn ended."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any
 
 from overlay_service.games.layout import centre_of
@@ -60,8 +61,9 @@ def faults(truth: TurnEnd, view: View, timeline: Timeline) -> Iterator[str]:
             yield f"{seen.name} (instance {seen.instance}, {seen.zone}) is not there"
     for name, score in truth.scores.items():
         if _scores(view)[name] != score:
-            yield f"{name}: {_scores(view)[name]}, not {score}"
+            yield f"the figures for {name} are wrong"
     piles = {(pile.zone, pile.player): tuple(one.name for one in pile.cards) for pile in view.piles}
     for place in piles.keys() | truth.piles.keys():
-        if piles.get(place) != truth.piles.get(place):
-            yield f"pile {place}: {piles.get(place)}, not {truth.piles.get(place)}"
+        if (held := piles.get(place, ())) != (true := truth.piles.get(place, ())):
+            depth, one, other = next((n, *pair) for n, pair in enumerate(zip_longest(held, true)) if len(set(pair)) > 1)
+            yield f"card {depth + 1} of the pile {place} is {one}, not {other}"

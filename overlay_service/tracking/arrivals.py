@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from overlay_service import geometry
+from overlay_service.geometry import Quad
 from overlay_service.tracking.glimpses import Glimpses
 from overlay_service.tracking.newcomer import Newcomer
 from overlay_service.tracking.patience import Patience
-from overlay_service.tracking.track import Track
+from overlay_service.tracking.track import Presence, Track
 from overlay_service.vision.matcher import Spot
 from overlay_service.vision.reader import Request
 from overlay_service.vision.sighting import Sighting
@@ -40,6 +41,16 @@ def worth_following(sighting: Sighting, lying: list[Track]) -> Sighting | None:
     return sighting if is_apart else None
 
 
+def _has_gone_on(last: Sighting, sightings: list[Sighting]) -> bool:
+    """Otherwise a card that is slid back the way it came would seem to have rested there."""
+    return any(last.identity and one.identity == last.identity and abs(one.place - last.place) < 1 for one in sightings)
+
+
+def _covers_of(sighting: Sighting, lying: list[Track]) -> tuple[Quad, ...]:
+    present = (track.quad for track in lying if sighting.covered and track.presence is not Presence.GONE)
+    return tuple(quad for quad in present if geometry.overlap(quad, sighting.outline) > 0)
+
+
 class Arrivals:
     def __init__(self, patience: Patience) -> None:
         self._patience = patience
@@ -56,7 +67,11 @@ class Arrivals:
             else:
                 new = Newcomer.begin(sighting, t)
             self.newcomers.append(new)
-        self.newcomers += [new for new in waiting if t - new.last_seen <= self._patience.blink_s]
+        self.newcomers += [
+            new
+            for new in waiting
+            if t - new.last_seen <= self._patience.blink_s and not _has_gone_on(new.sighting, sightings)
+        ]
         self.glimpses.note(sightings, t)
 
     def lost(self, sightings: list[Sighting]) -> list[Sighting]:
@@ -73,10 +88,12 @@ class Arrivals:
 
     def probes(self, lying: list[Track], t: float) -> tuple[Spot, ...]:
         """The detector can lose a card that it has just seen: one as dark as the mat passes for a printed zone."""
-        return self.glimpses.probes(lying, t) + tuple(
-            Spot(seen.outline, expected=(seen.identity,))
+        glimpsed = self.glimpses.probes(lying, t)
+        return glimpsed + tuple(
+            Spot(seen.outline, _covers_of(seen, lying), expected=(seen.identity,))
             for new in self.newcomers
-            if (seen := new.sighting).identity and seen.is_measured and not seen.raised
+            if (seen := new.sighting).identity and not seen.raised
+            if seen.is_measured or (seen.covered and not any(seen.identity in one.expected for one in glimpsed))
             if (new.last_seen < t or not seen.quality) and t - new.first_seen < self._patience.glimpse_s
         )
 

@@ -29,7 +29,7 @@ def _shown(quad: Quad, covers: list[Quad]) -> float:
     return 1 - float(np.any([geometry.contains(cover, spots) for cover in covers], axis=0).mean())
 
 
-def _slid_under(quad: Quad, covers: list[Quad]) -> Quad | None:
+def slid_under(quad: Quad, covers: list[Quad]) -> Quad | None:
     way = min((geometry.centre(cover) - geometry.centre(quad) for cover in covers), key=np.linalg.norm)
     slid = (quad + way * share for share in np.arange(0, 1, _SLIDE_STEP))
     return next((further for further in slid if _shown(further, covers) <= _USUALLY_SHOWING), None)
@@ -74,6 +74,6 @@ class Glimpses:
             if not any(track.presence in (Presence.SEEN, Presence.HIDDEN) for track in near):
                 continue
             covers = [track.quad for track in near]
-            if (start := last.quad if is_followed else _slid_under(last.quad, covers)) is not None:
+            if (start := last.quad if is_followed else slid_under(last.quad, covers)) is not None:
                 probes.append(Spot(start, tuple(covers), expected=(identity,)))
         return tuple(probes)

@@ -12,21 +12,32 @@ from overlay_service.vision.watcher import Observation
 _REREADS_A_FRAME = 2  # So that a change of light does not hold up a new play.
 
 
-def guide(observation: Observation, lying: list[Track], arrivals: Arrivals, patience: Patience) -> Guidance:
+def guide(
+    observation: Observation,
+    lying: list[Track],
+    arrivals: Arrivals,
+    patience: Patience,
+    suspects: set[Track],
+    sought: tuple[Spot, ...],
+) -> Guidance:
     t, surface = observation.t, observation.surface
     requests = arrivals.requests(t)
-    waiting = [track for track in lying if track.sighting and track.wants_reading(surface, t, patience)]
+    waiting = [one for one in lying if one.sighting and (one in suspects or one.wants_reading(surface, t, patience))]
     for track in sorted(waiting, key=lambda track: track.read_at)[:_REREADS_A_FRAME]:
         thorough = track.face_up and not track.identity and not any(asked.thorough for _, asked in requests)
         assert track.sighting
         requests.append((geometry.place(track.sighting.quad), Request(thorough)))
     known = [track.place for track in lying] + [new.sighting.place for new in arrivals.newcomers]
     glimpses = arrivals.glimpses
-    probes = arrivals.probes(lying, t) + tuple(
-        # The look of a strip is a handful of cells, which fingers or a bump can spoil.
-        Spot(track.quad, tuple(track.covers_among(lying)), expected=(track.identity,))
-        for track in lying
-        if track.identity and track.under and track.presence is Presence.GONE
+    probes = (
+        arrivals.probes(lying, t)
+        + sought
+        + tuple(
+            # The look of a strip is a handful of cells, which fingers or a bump can spoil.
+            Spot(track.quad, tuple(track.covers_among(lying)), expected=(track.identity,))
+            for track in lying
+            if track.identity and track.under and track.presence is Presence.GONE
+        )
     )
     knows_cards = any(track.identity for track in lying)
     just_read = [track.place for track in lying if track.read_at == t]

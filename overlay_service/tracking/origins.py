@@ -24,6 +24,17 @@ def is_uncovered(sighting: Sighting, unseen: list[Track], patience: Patience) ->
     return any(copy.is_at(sighting.outline, patience) for copy in copies_of(sighting, unseen))
 
 
+def is_a_tucked_twin(
+    track: Track, sighting: Sighting, lying: list[Track], surface: Surface, patience: Patience
+) -> bool:
+    """A strip beside that of a copy is another card, unless the copy's own has changed."""
+    if not (sighting.covered and track.under and copies_of(sighting, [track])) or track.is_at(
+        sighting.outline, patience
+    ):
+        return False
+    return track.shows_at(track.quad, track.covers_among(lying), surface) is not Presence.GONE
+
+
 def _has_the_colour_of(track: Track, sighting: Sighting, surface: Surface) -> bool:
     """All that can be asked of a back: its outline is too rough for its pattern to line up."""
     then, now = (np.median(look, axis=(0, 1), keepdims=True) for look in (track.look, surface.look(sighting.quad)))

@@ -13,6 +13,8 @@ class Patience:
     agreeing_readings: int = 2  # One frame can be smeared into another card; two in a row rarely are.
     doubt_s: float = 1.2  # How long to wait for an arm to show whether a copy beneath it has moved here.
     glimpse_s: float = 2.5  # How long a card that was named on the move is expected to turn up under another.
+    delivery_s: float = 2  # How long a card that was seen on its way is expected on top of a copy.
+    search_s: float = 3.5  # How long a card that has gone missing is looked for by name.
     held_s: float = 0.5
     fan_s: float = 2.5  # A hand of cards can go unread for this long, and pass for nameless cards on the table.
     blink_s: float = 0.3  # A newcomer may go undetected this long without starting again.
@@ -32,9 +34,11 @@ class Patience:
     still: float = 0.035
     flat: float = 0.035  # Under a camera 75 cm up, a card looks this much longer for each 2.5 cm that it is lifted.
     oversized: float = 1.17
+    exactly: float = 0.008  # Two fits of a card that has not been touched agree this well, in radians too.
     in_place: float = 0.08
     in_place_rad: float = 0.12
     unnamed_slack: float = 2  # Without a picture to fit, an outline is this much less certain.
     nearby: float = 0.6  # Tapping or flipping a card leaves it within this distance.
     turn_rad: float = 0.6
     covering_share: float = 0.12
+    squarely: float = 0.86  # With this much of it covered, nothing of a card can be read.

@@ -1,5 +1,7 @@
 """A physical card as the tracker remembers it."""
 
+import math
+from copy import copy
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -14,6 +16,7 @@ from overlay_service.vision.surface import Surface, look_spots, ring_spots, unch
 
 _SAME_LOOK = 0.88
 _LEAST_EXPOSED = 0.12
+_DISTURBED = 0.15  # Of a card, under an arm or in motion.
 _UNLIKE_THE_MAT = 30  # Of 255.
 
 
@@ -37,6 +40,8 @@ class Track:
     under: int | None = None
     presence: Presence = Presence.SEEN
     seen_at: float = 0
+    calm_at: float = -math.inf  # When it last lay in plain view, with no hand at it.
+    disturbed_at: float = -math.inf
     absent_s: float = 0
     lifted: bool = False
     read_at: float = 0
@@ -45,6 +50,7 @@ class Track:
     is_in_doubt: bool = True  # Its presence needs judging again, even if the picture round it is as it was.
     is_stirred: bool = True  # The picture round it has changed since its look was last compared.
     is_disputed: bool = False  # A reading showed something else in its place, and an unread outline cannot undo that.
+    fitted: Quad | None = None  # At its last exact reading.
     look: Grid = field(init=False)  # When it was last known to be this card.
     look_when_read: Grid = field(init=False)
     surroundings: Grid = field(init=False)
@@ -76,6 +82,12 @@ class Track:
         self.handled = surface.arms_at(ring := ring_spots(self.quad)) | surface.motion_at(ring)
         self.read_at, self.is_disputed = t, False
 
+    def note_calm(self, surface: Surface, is_stirred: bool, t: float) -> None:
+        is_calm = self.presence is Presence.SEEN
+        if is_calm and is_stirred:
+            is_calm = (surface.arms_at(spots := look_spots(self.quad)) | surface.motion_at(spots)).mean() < _DISTURBED
+        self.calm_at, self.disturbed_at = (t, self.disturbed_at) if is_calm else (self.calm_at, t)
+
     def sameness(self, surface: Surface, among: Grid | None = None) -> float:
         """The share of its look that is as it was. Pips and art count for more than blank paper."""
         boldness = np.abs(self.look - self.look.mean(axis=(0, 1))).max(axis=-1)
@@ -89,6 +101,11 @@ class Track:
             and geometry.skew(known, quad) < patience.in_place_rad * slack
             for known in (self.anchor, self.quad)
         )
+
+    def lies_exactly_as(self, sighting: Sighting, patience: Patience) -> bool:
+        then, now = self.quad if self.fitted is None else self.fitted, sighting.outline
+        is_turned_round = geometry.facing_like(now, then) is not now and self.identity and not self.identity.symmetrical
+        return not is_turned_round and max(geometry.distance(then, now), geometry.skew(then, now)) < patience.exactly
 
     def is_shown_by(self, sighting: Sighting, patience: Patience) -> bool:
         """By place alone. A card slid under it pulls the detector's outline away, but not the fitted one."""
@@ -119,7 +136,7 @@ class Track:
             return False
         shared = geometry.overlap(sighting.outline, self.quad)
         if not is_detected:  # One outline round this card and the edge of another that was slid under it.
-            is_blend = self.identity and sighting.face_up and not sighting.identity and not sighting.covered
+            is_blend = self.identity and not sighting.identity and not sighting.covered
             return bool(is_blend) and shared > 0.5 and self.sameness(surface) > _SAME_LOOK
         return shared > (0.85 if sighting.identity else 0.5) and self.sameness(surface) > 0.7
 
@@ -128,6 +145,7 @@ class Track:
         if sighting is self.sighting:
             return
         self.sighting, self.is_in_doubt = sighting, True
+        self.fitted = sighting.fitted if sighting.is_measured else self.fitted
         is_as_nameless = not (self.identity or sighting.touched) and (sighting.reading or not sighting.face_up)
         if sighting.identity or is_as_nameless:
             self.remember(surface, t)
@@ -171,6 +189,18 @@ class Track:
             return Presence.HIDDEN
         # The edge of an arm and its shadow spread beyond what is known to be arm.
         return Presence.HIDDEN if (handled & ~buried).mean() > 0.3 * (~buried).mean() else Presence.GONE
+
+    def shows_at(self, quad: Quad, above: list[Quad], surface: Surface) -> Presence:
+        """What would be said of it if it lay there."""
+        moved = copy(self)
+        moved.quad = quad
+        return moved.search(surface, above, [], [])
+
+    def ride_to(self, quad: Quad, surface: Surface, t: float) -> None:
+        """Its look is kept, because the card that it rides under hides its own."""
+        self.quad, self.anchor, self.fitted, self.sighting = quad, quad, None, None
+        self.presence, self.absent_s, self.lifted, self.opening = Presence.BURIED, 0, False, False
+        self.surroundings, self.crowded, self.seen_at = surface.surroundings(quad), False, t
 
     def has_strange_cover(self, surface: Surface) -> bool:
         """A coat sleeve or a deck box changes the table all round the card; taking the card away does not."""

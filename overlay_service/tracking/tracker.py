@@ -11,14 +11,24 @@ from overlay_service.errors import NotNowError
 from overlay_service.geometry import Quad
 from overlay_service.tracking.arrivals import Arrivals, worth_following
 from overlay_service.tracking.changes import changes_to
+from overlay_service.tracking.deliveries import SAME_PILE, Deliveries
 from overlay_service.tracking.events import Calibrated, Change, Event, TableCard, TableEvent
 from overlay_service.tracking.guide import guide
 from overlay_service.tracking.hands import Hands
 from overlay_service.tracking.newcomer import Newcomer
 from overlay_service.tracking.opening import Opening
-from overlay_service.tracking.origins import copies_of, is_a_missing_back, is_an_expected_back, is_uncovered, origin_of
+from overlay_service.tracking.origins import (
+    copies_of,
+    is_a_missing_back,
+    is_a_tucked_twin,
+    is_an_expected_back,
+    is_uncovered,
+    origin_of,
+)
 from overlay_service.tracking.patience import Patience
 from overlay_service.tracking.restoring import restored
+from overlay_service.tracking.riders import Riders
+from overlay_service.tracking.searches import Searches
 from overlay_service.tracking.track import Presence, Track
 from overlay_service.vision.calibration import Calibration
 from overlay_service.vision.guidance import Guidance
@@ -29,6 +39,8 @@ from overlay_service.vision.watcher import Observation
 _LONGEST_STEP_S = 0.3  # Time without a picture is no evidence that a card has gone.
 _DOZE_S = 0.5  # With nothing changing and nothing pending, only readings that fall due need a look.
 
+_LAID_ANEW = (Change.PLACED, Change.MOVED, Change.TURNED, Change.ADJUSTED)
+
 Changes = list[tuple[Change, Track]]
 
 
@@ -38,6 +50,9 @@ class Tracker:
         self._tracks: list[Track] = []
         self._arrivals = Arrivals(self._patience)
         self._hands = Hands(self._patience)
+        self._searches = Searches(self._patience)
+        self._riders = Riders(self._patience)
+        self._deliveries = Deliveries(self._patience)
         self._instances = itertools.count(1)
         self._calibration: Calibration | None = None
         self._opening: Opening | None = None
@@ -76,13 +91,26 @@ class Tracker:
 
         unseen, unexplained = self._recognise(observation, places)
         shown = {track.sighting for track in self._tracks if track not in unseen}
-        self._hands.note([seen for seen in observation.sightings if seen not in shown], t)
+        strangers = [seen for seen in observation.sightings if seen not in shown]
+        self._hands.note(strangers, t)
+        for track in self._tracks:
+            track.note_calm(surface, track in stirred, t)
+        self._deliveries.note(strangers, self._lying(), self._arrivals.newcomers, t)
         self._arrivals.follow(self._worth_admitting(unexplained, observation, opening), t)
         self._search_for([track for track in unseen if track in stirred or track.is_in_doubt], observation)
-        changes = self._admit(unseen, observation, opening) + self._let_go(unseen, surface, step)
+        changes = self._admit(unseen, observation, opening)
+        changes += self._riders.follow(self._lying(), surface, t)
+        handled = {track for change, track in changes if change in _LAID_ANEW}
+        changes += self._let_go(unseen, surface, step)
         if changes:
             changes += self._restack({track for _, track in changes})
-        self.guidance = guide(observation, self._lying(), self._arrivals, self._patience)
+            self._riders.note(self._tracks, handled)
+        lying = self._lying()
+        self._searches.note(self._tracks, strangers, t)
+        sought = self._riders.probes(lying) + self._searches.probes(lying, self._arrivals.newcomers, t)
+        self.guidance = guide(
+            observation, lying, self._arrivals, self._patience, self._deliveries.to_read(lying, t), sought
+        )
         self._dozing_until = t if changes or self._has_anything_pending() else t + _DOZE_S
         return events + [TableEvent(t, change, track.snapshot(), track.opening) for change, track in changes]
 
@@ -131,6 +159,7 @@ class Tracker:
         if self._calibration and (carry := self._calibration.carry_to(calibration)) is not None:
             for track in self._tracks:
                 track.quad, track.anchor = (geometry.projected(quad, carry) for quad in (track.quad, track.anchor))
+                track.fitted = None if track.fitted is None else geometry.projected(track.fitted, carry)
             for new in self._arrivals.newcomers:
                 new.carry(carry)
         self._calibration = calibration
@@ -156,7 +185,8 @@ class Tracker:
                 near = [track for track, place in unseen.items() if abs(place - sighting.place) < 0.5]
                 here = [track for track in near if not track.lifted and track.is_shown_by(sighting, self._patience)]
                 track = max(here, key=lambda track: track.layer, default=None)
-                if not track or track.is_contradicted_by(sighting, observation.surface):
+                is_copy = self._deliveries.is_another_copy(sighting, lying)
+                if not track or is_copy or track.is_contradicted_by(sighting, observation.surface):
                     unexplained.append(followed)
                     if track:
                         track.is_disputed = True
@@ -197,15 +227,20 @@ class Tracker:
         for new in sorted(resting, key=lambda new: not is_uncovered(new.sighting, unseen, self._patience)):
             sighting = new.sighting
             in_view = [track for track in self._lying() if track.presence is Presence.SEEN]
-            if any(track.is_echoed_by(sighting, surface, track not in unseen) for track in in_view):
+            is_copy = self._deliveries.is_another_copy(sighting, self._lying())
+            if not is_copy and any(track.is_echoed_by(sighting, surface, track not in unseen) for track in in_view):
                 continue
             if self._hands.confuses(sighting, self._t - new.resting_since) or self._is_a_blend(sighting):
                 continue
-            track = origin_of(sighting, self._able_to_show(sighting, unseen), surface, self._t, self._patience)
+            others = [one for one in unseen if not is_copy or abs(one.place - sighting.place) > SAME_PILE]
+            others = [
+                one for one in others if not is_a_tucked_twin(one, sighting, self._lying(), surface, self._patience)
+            ]
+            track = origin_of(sighting, self._able_to_show(sighting, others), surface, self._t, self._patience)
             if track:
                 unseen.remove(track)
                 happened = changes_to(track, sighting, self._patience)
-            elif self._is_too_soon_to_tell(new, unseen, in_view):
+            elif self._is_too_soon_to_tell(new, others, in_view):
                 continue
             else:
                 track = Track(next(self._instances), sighting.outline, sighting.quad, sighting.face_up)
@@ -215,6 +250,7 @@ class Tracker:
             changes += [(change, track) for change in happened]
             changes += self._settle(track, sighting, happened, unseen, surface)
             self._arrivals.admit(new)
+            self._deliveries.forget(sighting)
         return changes
 
     def _is_a_blend(self, sighting: Sighting) -> bool:
@@ -246,6 +282,7 @@ class Tracker:
             track.crowded = False
         track.anchor, track.face_up, track.sighting = sighting.quad, sighting.face_up, None
         track.presence, track.absent_s, track.lifted, track.failed_readings = Presence.SEEN, 0, False, 0
+        track.fitted = sighting.fitted if sighting.is_measured else None
         track.seen_at, track.opening = self._t, track.opening and Change.MOVED not in happened
         track.remember(surface, self._t)
 
@@ -254,7 +291,7 @@ class Tracker:
             for other in self._lying()
             if other is not track and geometry.overlap(track.quad, other.quad) > self._patience.covering_share
         ]
-        if {Change.PLACED, Change.MOVED, Change.TURNED, Change.ADJUSTED} & set(happened):
+        if any(change in _LAID_ANEW for change in happened):
             layers = [other.layer for other in touching] or [0]
             track.layer = min(layers) - 1 if sighting.covered else max(layers) + 1
             return []

@@ -22,7 +22,8 @@ def _free(state: MatchState, kind: type) -> Iterator[CardInPlay]:
 def _admits(zone: Zone, known: CardInPlay, lore: Lore) -> bool:
     facts = lore.facts(known.identity)
     is_held = not zone.holds or facts.is_any(zone.holds) or bool(zone.area and not facts.kinds)
-    return is_held and zone.face in (None, "up" if known.card.face_up else "down")
+    may_be_a_back = zone.role == "aside" and not known.identity  # An ornate back can pass for a face.
+    return is_held and (may_be_a_back or zone.face in (None, "up" if known.card.face_up else "down"))
 
 
 def _first_owner(known: CardInPlay, lore: Lore, layout: Layout) -> int:

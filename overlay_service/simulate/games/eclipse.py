@@ -9,7 +9,7 @@ from overlay_service.simulate.games.tabletop import Card, Tabletop
 
 _DECK, _DISCARD = (0.45, 0.5), (0.55, 0.5)
 _HAND_LIMIT = 8
-_PITCH = 0.058  # Of the picture's width.
+_PITCH = 0.056  # Of the picture's width.
 _AIMED = ("Cthulhu", "Soul-Stealer", "Succubus", "Medusa", "Pixie", "Vampire")
 
 

@@ -30,7 +30,7 @@ class _Format:
 
 
 _DUEL = _Format(2, 20, 14, 13.5, (0.43, 0.55, 0.31, 0.67, 0.19, 0.79, 0.07), (0.935, 0.27), (0.935, 0.73))
-_COMMANDER = _Format(4, 40, 20, 17, (0.42, 0.26, 0.58, 0.1, 0.74), (0.915, 0.18), (0.915, 0.51), (0.915, 0.83))
+_COMMANDER = _Format(4, 40, 20, 17, (0.43, 0.28, 0.58, 0.13, 0.73), (0.89, 0.18), (0.89, 0.5), (0.89, 0.81))
 
 
 def _cost(card: Card) -> int:
@@ -56,7 +56,8 @@ class _Game:
             table.deck(seat, table.spot(seat, self.form.library))
             if self.form.command:
                 table.play(self.commanders[seat], "command", table.spot(seat, self.form.command))
-        for self.seat in islice(cycle(table.seats), self.form.turns):
+        for seat in islice(cycle(table.seats), self.form.turns):
+            self.seat = seat
             self._turn()
             table.end_turn(self._stats, life=list(self.life))
             if min(self.life) <= 0:

@@ -1,0 +1,81 @@
+"""A card that is laid squarely on a copy of itself changes almost nothing in the picture, so it must be seen to come."""
+
+from dataclasses import dataclass
+
+from overlay_service import geometry
+from overlay_service.tracking.newcomer import Newcomer
+from overlay_service.tracking.patience import Patience
+from overlay_service.tracking.track import Track
+from overlay_service.vision.sighting import Sighting
+
+SAME_PILE = 0.3
+_REACH = 3.5  # A hand covers this much between two looks.
+_APART_NAMED, _APART_UNNAMED = 0.1, 0.15  # Any nearer, and it may be the pile's own card under the fingers.
+_SMALLEST_PILE = 4  # More than a Pokémon and all its earlier stages.
+_QUICKEST_GRAB_S = 0.16  # No hand arrives at a card and has it away sooner.
+
+
+@dataclass(frozen=True, slots=True)
+class _Approach:
+    t: float
+    top: Track
+    name: str | None  # None if it was too blurred to read.
+    is_plain: bool  # It was surely a card.
+
+
+def _is(track: Track, name: str) -> bool:
+    return track.identity is not None and track.identity.name == name
+
+
+def _pile_at(place: complex, lying: list[Track]) -> list[Track]:
+    return sorted((one for one in lying if abs(one.place - place) < SAME_PILE), key=lambda one: one.layer)
+
+
+def _may_be_twins(approach: _Approach, lying: list[Track]) -> bool:
+    """A nameless card that is slid under a lone one nudges it too, so only on a pile will a nameless one do."""
+    if approach.name:
+        return _is(approach.top, approach.name)
+    return approach.is_plain and len(_pile_at(approach.top.place, lying)) >= _SMALLEST_PILE
+
+
+class Deliveries:
+    def __init__(self, patience: Patience) -> None:
+        self._patience = patience
+        self._approaches: list[_Approach] = []
+
+    def note(self, strangers: list[Sighting], lying: list[Track], newcomers: list[Newcomer], t: float) -> None:
+        """A card that shows in a hand before that hand has touched a pile did not come from that pile."""
+        self._approaches = [one for one in self._approaches if t - one.t < self._patience.delivery_s]
+        for one in strangers:
+            if one.touched and not one.covered:
+                self._approaches += (
+                    _Approach(t, top, one.identity.name if one.identity else None, not one.faint)
+                    for top in lying
+                    if top.identity and not top.under and t - top.calm_at < _QUICKEST_GRAB_S
+                    if (_APART_NAMED if one.identity else _APART_UNNAMED) < abs(top.place - one.place) < _REACH
+                )
+        for new in newcomers:
+            if new.agreeing > 1 and new.last_seen > new.resting_since and not self.is_another_copy(new.sighting, lying):
+                self.forget(new.sighting)
+
+    def to_read(self, lying: list[Track], t: float) -> set[Track]:
+        """Those that a copy came up to, and that the hand has now left."""
+        expecting = {one.top for one in self._approaches if _may_be_twins(one, lying)}
+        return {top for top in expecting if top.read_at <= top.disturbed_at < t}
+
+    def is_another_copy(self, sighting: Sighting, lying: list[Track]) -> bool:
+        """It came up to this very pile, and lies nearly, but not quite, as a copy in it did."""
+        if not (sighting.identity and sighting.is_measured):
+            return False
+        name, patience = sighting.identity.name, self._patience
+        near = [one for one in self._approaches if abs(one.top.place - sighting.place) < SAME_PILE]
+        if not any(_may_be_twins(one, lying) if _is(one.top, name) else one.name in (name, None) for one in near):
+            return False
+        copies = [track for track in _pile_at(sighting.place, lying)[-2:] if _is(track, name)]
+        is_tapped = any(geometry.skew(copy.quad, sighting.outline) > patience.turn_rad for copy in copies)
+        return not (is_tapped or any(copy.lies_exactly_as(sighting, patience) for copy in copies))
+
+    def forget(self, sighting: Sighting) -> None:
+        """It has come to rest."""
+        if sighting.identity:
+            self._approaches = [one for one in self._approaches if one.name not in (sighting.identity.name, None)]
