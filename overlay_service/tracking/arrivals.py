@@ -102,4 +102,6 @@ class Arrivals:
         wanting = [new for new in self.newcomers if new.wants_reading(t, self._patience)]
         doubtful = [new for new in wanting if new.wants_search(t, self._patience)]
         searched = min(doubtful, key=lambda new: new.readings, default=None)
+        if searched:
+            searched.searches += 1
         return [(geometry.place(new.sighting.quad), Request(thorough=new is searched)) for new in wanting]

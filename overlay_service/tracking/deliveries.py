@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from overlay_service import geometry
 from overlay_service.tracking.newcomer import Newcomer
 from overlay_service.tracking.patience import Patience
-from overlay_service.tracking.track import Track
+from overlay_service.tracking.track import Presence, Track
 from overlay_service.vision.sighting import Sighting
 
-SAME_PILE = 0.3
+SAME_PILE = 0.16
 _REACH = 3.5  # A hand covers this much between two looks.
 _APART_NAMED, _APART_UNNAMED = 0.1, 0.15  # Any nearer, and it may be the pile's own card under the fingers.
 _SMALLEST_PILE = 4  # More than a Pokémon and all its earlier stages.
@@ -38,6 +38,10 @@ def _may_be_twins(approach: _Approach, lying: list[Track]) -> bool:
     return approach.is_plain and len(_pile_at(approach.top.place, lying)) >= _SMALLEST_PILE
 
 
+def _is_leaving(top: Track, strangers: list[Sighting]) -> bool:
+    return any(one.identity == top.identity and abs(one.place - top.place) > 2 * SAME_PILE for one in strangers)
+
+
 class Deliveries:
     def __init__(self, patience: Patience) -> None:
         self._patience = patience
@@ -54,6 +58,11 @@ class Deliveries:
                     if top.identity and not top.under and t - top.calm_at < _QUICKEST_GRAB_S
                     if (_APART_NAMED if one.identity else _APART_UNNAMED) < abs(top.place - one.place) < _REACH
                 )
+        for gone in lying:
+            if gone.identity and gone.presence is Presence.GONE and not gone.under:
+                twins = (top for top in lying if top.identity == gone.identity and not top.under and top.calm_at == t)
+                self._approaches += (_Approach(t, top, gone.identity.name, True) for top in twins)
+        self._approaches = [one for one in self._approaches if one.name or not _is_leaving(one.top, strangers)]
         for new in newcomers:
             if new.agreeing > 1 and new.last_seen > new.resting_since and not self.is_another_copy(new.sighting, lying):
                 self.forget(new.sighting)
@@ -61,7 +70,9 @@ class Deliveries:
     def to_read(self, lying: list[Track], t: float) -> set[Track]:
         """Those that a copy came up to, and that the hand has now left."""
         expecting = {one.top for one in self._approaches if _may_be_twins(one, lying)}
-        return {top for top in expecting if top.read_at <= top.disturbed_at < t}
+        return {
+            top for top in expecting if top.fitted_at <= top.disturbed_at < t < top.disturbed_at + self._patience.held_s
+        }
 
     def is_another_copy(self, sighting: Sighting, lying: list[Track]) -> bool:
         """It came up to this very pile, and lies nearly, but not quite, as a copy in it did."""
@@ -73,7 +84,8 @@ class Deliveries:
             return False
         copies = [track for track in _pile_at(sighting.place, lying)[-2:] if _is(track, name)]
         is_tapped = any(geometry.skew(copy.quad, sighting.outline) > patience.turn_rad for copy in copies)
-        return not (is_tapped or any(copy.lies_exactly_as(sighting, patience) for copy in copies))
+        is_inexact = any(copy.fitted is None for copy in copies)
+        return not (is_tapped or is_inexact or any(copy.lies_exactly_as(sighting, patience) for copy in copies))
 
     def forget(self, sighting: Sighting) -> None:
         """It has come to rest."""

@@ -54,6 +54,9 @@ class Glimpses:
         self._nameless = [one.place for one in sightings if not (one.identity or one.covered or one.faint)]
         self._last = {card: last for card, last in self._last.items() if t - last.whole_at < self._patience.glimpse_s}
 
+    def expects(self, identity: Identity | None) -> bool:
+        return identity in self._last
+
     def forget(self, identity: Identity | None) -> None:
         if identity:
             self._last.pop(identity, None)

@@ -18,6 +18,7 @@ class Newcomer:
     last_seen: float
     readings: int = 0
     agreeing: int = 0
+    searches: int = 0
 
     @classmethod
     def begin(cls, sighting: Sighting, t: float) -> "Newcomer":
@@ -63,7 +64,7 @@ class Newcomer:
         if sighting.identity:
             lies_flat = abs(sighting.size - 1) < patience.flat
             needed = patience.rest_s if not touched else patience.rest_flat_s if lies_flat else patience.rest_touched_s
-            if sighting.covered and not sighting.quality:  # Found by name under a card, so it is in nobody's fingers.
+            if sighting.is_probed_strip:  # It lies under a card, so it is in nobody's fingers.
                 needed = patience.rest_s / 2
             return rested >= needed and self.agreeing >= patience.agreeing_readings
         tried = not sighting.face_up or self.readings >= patience.agreeing_readings
@@ -78,6 +79,14 @@ class Newcomer:
         return bool(self.sighting.identity) or t - self.first_seen > self.readings**2 * patience.rest_s / 8
 
     def wants_search(self, t: float, patience: Patience) -> bool:
-        """A thorough reading: after the 1st, 2nd, 4th, 8th... that failed, and to confirm a name."""
-        due = self.agreeing or self.readings.bit_count() == 1
-        return bool(due) and self.sighting.face_up and t - self.resting_since >= patience.rest_s
+        """A thorough reading: once it has slowed down; and at rest, after the 1st, 2nd, 4th... that failed."""
+        sighting, is_resting = self.sighting, t - self.resting_since >= patience.rest_s
+        if not is_resting:
+            return (
+                not (self.searches or sighting.identity or sighting.faint)
+                and self.readings >= 1
+                and t > self.first_seen
+            )
+        if not sighting.face_up:  # An outline that is a little out can make a face look like a back.
+            return self.searches < patience.searches_of_a_back
+        return bool(self.agreeing) or self.readings.bit_count() == 1

@@ -69,15 +69,18 @@ def is_a_missing_back(sighting: Sighting, tracks: list[Track], surface: Surface)
     )
 
 
+def _is_other_face(track: Track, sighting: Sighting) -> bool:
+    return bool(track.identity and sighting.identity and track.identity.card == sighting.identity.card)
+
+
 def _may_have_become(track: Track, sighting: Sighting, surface: Surface) -> bool:
     """For a card that lay just here: could it now show as this sighting?"""
     if not track.face_up or not sighting.face_up:
         return True
     if not track.identity or not sighting.identity:
         return _looks_like(track, sighting, surface)
-    other_face = track.identity.card == sighting.identity.card
     was_misread = not sighting.covered and track.sameness(surface) > 0.93
-    return other_face or was_misread
+    return _is_other_face(track, sighting) or was_misread
 
 
 def origin_of(sighting: Sighting, unseen: list[Track], surface: Surface, t: float, patience: Patience) -> Track | None:
@@ -134,5 +137,6 @@ def origin_of(sighting: Sighting, unseen: list[Track], surface: Surface, t: floa
         or _nearest([track for track in copies_of(sighting, here) if is_within_reach(track)], sighting)
         or _nearest([track for track in copies_of(sighting, unseen) if may_have_left_a_pile(track)], sighting)
         or _nearest([track for track in uncovered if _may_have_become(track, sighting, surface)], sighting)
+        or _nearest([track for track in gone if _is_other_face(track, sighting)], sighting)
         or _nearest([track for track in unread if _looks_like(track, sighting, surface)], sighting)
     )

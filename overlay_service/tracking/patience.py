@@ -11,6 +11,7 @@ class Patience:
     rest_raised_s: float = 3  # Too large for the table, but stiller than any hand: an oversized card.
     rest_unnamed_s: float = 0.7  # Time for the hand to leave and a name to come.
     agreeing_readings: int = 2  # One frame can be smeared into another card; two in a row rarely are.
+    searches_of_a_back: int = 3
     doubt_s: float = 1.2  # How long to wait for an arm to show whether a copy beneath it has moved here.
     glimpse_s: float = 2.5  # How long a card that was named on the move is expected to turn up under another.
     delivery_s: float = 2  # How long a card that was seen on its way is expected on top of a copy.

@@ -12,8 +12,11 @@ from overlay_service.tracking.events import Change
 from overlay_service.tracking.patience import Patience
 from overlay_service.tracking.track import Presence, Track
 from overlay_service.vision.matcher import Spot
+from overlay_service.vision.sighting import Sighting
 from overlay_service.vision.surface import Surface
+from overlay_service.vision.watcher import Observation
 
+_SLIP = 0.13  # Less than lies between two strips.
 _DEEPEST_UNSEEN = 2  # Any more make a pile, which is often picked up whole so as to take one card from it.
 
 
@@ -25,16 +28,22 @@ def _heading(carrier: Track) -> complex:
 class _Seat:
     carrier: Track
     offsets: Grid  # Of the rider's corners from the carrier's middle, as the carrier is turned.
+    depth: int
     landed_at: float | None = None
 
     @classmethod
-    def of(cls, rider: Track, carrier: Track) -> "_Seat":
-        return cls(carrier, (rider.quad @ (1, 1j) - geometry.place(carrier.quad)) / _heading(carrier))
+    def of(cls, rider: Track, carrier: Track, depth: int) -> "_Seat":
+        return cls(carrier, (rider.quad @ (1, 1j) - geometry.place(carrier.quad)) / _heading(carrier), depth)
 
     @property
     def quad(self) -> Quad:
         corners = geometry.place(self.carrier.quad) + self.offsets * _heading(self.carrier)
         return np.stack([corners.real, corners.imag], axis=1)
+
+
+def _shows(sighting: Sighting, rider: Track, seat: _Seat) -> bool:
+    is_strip = sighting.covered and sighting.identity and sighting.identity == rider.identity
+    return bool(is_strip) and geometry.distance(sighting.outline, seat.quad) < _SLIP
 
 
 class Riders:
@@ -51,25 +60,30 @@ class Riders:
             if rider not in handled and (rider.lifted or self._is_left(rider, seat))
             if rider.instance in by_instance and seat.carrier.instance in by_instance
         }
-        for rider in tracks:
+        for depth, rider in enumerate(sorted(tracks, key=lambda track: -track.layer)):
             top = rider
             while top.under in by_instance:
                 top = by_instance[top.under]
             if top is not rider and rider not in seats:
-                seats[rider] = _Seat.of(rider, top)
+                seats[rider] = _Seat.of(rider, top, depth)
         self._seats = seats
 
-    def follow(self, lying: list[Track], surface: Surface, t: float) -> Iterator[tuple[Change, Track]]:
+    def follow(self, lying: list[Track], now: Observation) -> Iterator[tuple[Change, Track]]:
+        t, surface = now.t, now.surface
         left = [(rider, seat) for rider, seat in self._seats.items() if self._is_left(rider, seat)]
-        for rider, seat in sorted(left, key=lambda one: abs(one[1].offsets.mean())):
+        for rider, seat in sorted(left, key=lambda one: one[1].depth):
             if not seat.carrier.lifted:
                 seat.landed_at = t if seat.landed_at is None else seat.landed_at
             is_given_up = seat.landed_at is not None and t - seat.landed_at > self._patience.carry_s
             if is_given_up or rider.presence is Presence.SEEN:
                 del self._seats[rider]
-            elif not seat.carrier.lifted and self._has_come(rider, seat, lying, surface):
-                yield self._move(rider, seat, lying, surface, t), rider
-                lying = [*lying, rider]
+            elif not seat.carrier.lifted:
+                is_read = any(_shows(one, rider, seat) for one in now.sightings)
+                if is_read or self._has_come(rider, seat, lying, surface):
+                    yield self._move(rider, seat, surface, t), rider
+                    lying = [*lying, rider]
+                if is_read:
+                    rider.remember(surface, t)
 
     def probes(self, lying: list[Track]) -> tuple[Spot, ...]:
         """A stack that has slipped in the hand no longer looks as it did, but its strips can still be read."""
@@ -98,10 +112,10 @@ class Riders:
         is_under_the_stack = rider.shows_at(rider.quad, [one.quad for one in stack], surface) is Presence.BURIED
         return (rider.presence is Presence.GONE or is_under_the_stack) and depth <= _DEEPEST_UNSEEN
 
-    def _move(self, rider: Track, seat: _Seat, lying: list[Track], surface: Surface, t: float) -> Change:
+    def _move(self, rider: Track, seat: _Seat, surface: Surface, t: float) -> Change:
         is_spun = geometry.skew(rider.quad, seat.quad) > self._patience.turn_rad
         is_turn = is_spun and geometry.distance(rider.quad, seat.quad) < self._patience.nearby
-        rider.layer = min(one.layer for one in self._stack(rider, seat, lying)) - 0.01
+        rider.layer = seat.carrier.layer - seat.depth / 1000
         rider.ride_to(seat.quad, surface, t)
         seat.landed_at = None
         return Change.TURNED if is_turn else Change.MOVED

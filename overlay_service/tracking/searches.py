@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from overlay_service import geometry
 from overlay_service.geometry import Quad
@@ -13,6 +13,7 @@ from overlay_service.tracking.patience import Patience
 from overlay_service.tracking.track import Presence, Track
 from overlay_service.vision.matcher import Spot
 from overlay_service.vision.sighting import Sighting
+from overlay_service.vision.surface import Surface
 
 _PROBES_A_FRAME = 3
 _AGAIN_S = 1.2
@@ -43,18 +44,32 @@ class Searches:
                 if _BESIDE[0] < abs(way := stranger.place - host.place) < _BESIDE[1]:
                     self._visits[host, round((cmath.phase(way) - geometry.angle(host.quad)) / (math.pi / 2)) % 4] = t
 
-    def probes(self, lying: list[Track], newcomers: list[Newcomer], t: float) -> tuple[Spot, ...]:
+    def probes(self, lying: list[Track], newcomers: list[Newcomer], surface: Surface, t: float) -> tuple[Spot, ...]:
         latest_first = sorted(self._missed_at.items(), key=lambda missed: -missed[1])
         guesses = (
             (track, guess)
             for track, since in latest_first
             if t - since < self._patience.search_s
-            for guess in (*self._elsewhere(track, since, newcomers, t), *self._tucked(track, since, lying, t))
+            for guess in chain(
+                self._spun(track, surface),
+                self._elsewhere(track, since, newcomers, t),
+                self._tucked(track, since, lying, t),
+            )
             if (track, guess[0]) not in self._tried
         )
         chosen = list(islice(guesses, _PROBES_A_FRAME))
         self._tried |= {(track, key): t for track, (key, _, _) in chosen}
         return tuple(Spot(quad, covers, expected=(one.identity,)) for one, (_, quad, covers) in chosen if one.identity)
+
+    def _spun(self, track: Track, surface: Surface) -> Iterator[Guess]:
+        """A card as dark as the mat can be tapped, and not be detected at all."""
+        if track.presence is Presence.GONE and not all((track, (None, quarters)) in self._tried for quarters in (1, 3)):
+            for quarters in (1, 3):
+                quad = _turned(
+                    track.quad, geometry.place(track.quad), geometry.angle(track.quad) + quarters * math.pi / 2
+                )
+                if track.resembles(quad, surface):
+                    yield (None, quarters), quad, ()
 
     def _elsewhere(self, track: Track, since: float, newcomers: list[Newcomer], t: float) -> Iterator[Guess]:
         """Wherever something nameless has come to rest, each way round."""
@@ -73,7 +88,12 @@ class Searches:
         if track.presence is not Presence.GONE:
             return
         for (host, edge), at in self._visits.items():
-            if at < since or host.calm_at < t or (track, (host, edge)) in self._tried:
+            if (
+                at < since
+                or host.calm_at < t
+                or host.identity == track.identity
+                or (track, (host, edge)) in self._tried
+            ):
                 continue
             angle, covers = (
                 geometry.angle(host.quad),

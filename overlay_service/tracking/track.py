@@ -51,6 +51,7 @@ class Track:
     is_stirred: bool = True  # The picture round it has changed since its look was last compared.
     is_disputed: bool = False  # A reading showed something else in its place, and an unread outline cannot undo that.
     fitted: Quad | None = None  # At its last exact reading.
+    fitted_at: float = -math.inf
     look: Grid = field(init=False)  # When it was last known to be this card.
     look_when_read: Grid = field(init=False)
     surroundings: Grid = field(init=False)
@@ -145,7 +146,8 @@ class Track:
         if sighting is self.sighting:
             return
         self.sighting, self.is_in_doubt = sighting, True
-        self.fitted = sighting.fitted if sighting.is_measured else self.fitted
+        if sighting.is_measured:
+            self.fitted, self.fitted_at = sighting.fitted, t
         is_as_nameless = not (self.identity or sighting.touched) and (sighting.reading or not sighting.face_up)
         if sighting.identity or is_as_nameless:
             self.remember(surface, t)
@@ -189,6 +191,11 @@ class Track:
             return Presence.HIDDEN
         # The edge of an arm and its shadow spread beyond what is known to be arm.
         return Presence.HIDDEN if (handled & ~buried).mean() > 0.3 * (~buried).mean() else Presence.GONE
+
+    def resembles(self, quad: Quad, surface: Surface) -> bool:
+        """Roughly: enough to be worth a reading."""
+        is_clear = not (surface.arms_at(spots := look_spots(quad)) | surface.motion_at(spots)).any()
+        return is_clear and bool(unchanged(self.look, surface.look(quad)).mean() > 0.45)
 
     def shows_at(self, quad: Quad, above: list[Quad], surface: Surface) -> Presence:
         """What would be said of it if it lay there."""

@@ -99,7 +99,7 @@ class Tracker:
         self._arrivals.follow(self._worth_admitting(unexplained, observation, opening), t)
         self._search_for([track for track in unseen if track in stirred or track.is_in_doubt], observation)
         changes = self._admit(unseen, observation, opening)
-        changes += self._riders.follow(self._lying(), surface, t)
+        changes += self._riders.follow(self._lying(), observation)
         handled = {track for change, track in changes if change in _LAID_ANEW}
         changes += self._let_go(unseen, surface, step)
         if changes:
@@ -107,7 +107,7 @@ class Tracker:
             self._riders.note(self._tracks, handled)
         lying = self._lying()
         self._searches.note(self._tracks, strangers, t)
-        sought = self._riders.probes(lying) + self._searches.probes(lying, self._arrivals.newcomers, t)
+        sought = self._riders.probes(lying) + self._searches.probes(lying, self._arrivals.newcomers, surface, t)
         self.guidance = guide(
             observation, lying, self._arrivals, self._patience, self._deliveries.to_read(lying, t), sought
         )
@@ -222,6 +222,10 @@ class Tracker:
     def _admit(self, unseen: list[Track], observation: Observation, opening: Opening) -> Changes:
         surface = observation.surface
         changes: Changes = []
+        calm = [track for track in unseen if track.calm_at == self._t and not track.lifted]
+        for new in self._arrivals.newcomers:
+            if not new.sighting.identity and any(one.is_echoed_by(new.sighting, surface, False) for one in calm):
+                new.resting_since = self._t  # Or it would be believed as soon as a hand spoilt the likeness.
         resting = [new for new in self._arrivals.newcomers if new.is_at_rest(surface, self._t, self._patience)]
         # A card that has come to light in its old place goes first: it tells that the one above it has left.
         for new in sorted(resting, key=lambda new: not is_uncovered(new.sighting, unseen, self._patience)):
@@ -233,10 +237,7 @@ class Tracker:
             if self._hands.confuses(sighting, self._t - new.resting_since) or self._is_a_blend(sighting):
                 continue
             others = [one for one in unseen if not is_copy or abs(one.place - sighting.place) > SAME_PILE]
-            others = [
-                one for one in others if not is_a_tucked_twin(one, sighting, self._lying(), surface, self._patience)
-            ]
-            track = origin_of(sighting, self._able_to_show(sighting, others), surface, self._t, self._patience)
+            track = self._origin_of(sighting, others, surface)
             if track:
                 unseen.remove(track)
                 happened = changes_to(track, sighting, self._patience)
@@ -259,6 +260,21 @@ class Tracker:
             return False
         return sum(geometry.overlap(one.quad, sighting.quad) > 0.5 for one in self._lying()) > 1
 
+    def _origin_of(self, sighting: Sighting, unseen: list[Track], surface: Surface) -> Track | None:
+        lying, patience = self._lying(), self._patience
+        able = [
+            one
+            for one in self._able_to_show(sighting, unseen)
+            if not is_a_tucked_twin(one, sighting, lying, surface, patience)
+        ]
+        if sighting.is_probed_strip:  # Bare mat can pass for a strip, but it does not look as the card did.
+            covers = [one.quad for one in lying if one.presence is Presence.SEEN]
+            near = [one for one in able if one.under and abs(one.place - sighting.place) < patience.nearby]
+            able = [
+                one for one in able if one in near or one.shows_at(sighting.outline, covers, surface) is Presence.SEEN
+            ]
+        return origin_of(sighting, able, surface, self._t, patience)
+
     def _able_to_show(self, sighting: Sighting, unseen: list[Track]) -> list[Track]:
         """Whatever another shot has in a card's place is not that card turned over."""
         if self._t - self._cut_at > self._patience.carry_s:
@@ -267,6 +283,9 @@ class Tracker:
 
     def _is_too_soon_to_tell(self, new: Newcomer, unseen: list[Track], in_view: list[Track]) -> bool:
         sighting, rested, patience = new.sighting, self._t - new.resting_since, self._patience
+        is_missed = any(copy.presence is Presence.GONE for copy in copies_of(sighting, unseen))
+        if sighting.is_probed_strip and (is_missed or not self._arrivals.glimpses.expects(sighting.identity)):
+            return True  # A new card must have been seen whole.
         if rested < patience.doubt_s and any(copy.may_have_left for copy in copies_of(sighting, unseen)):
             return True
         return rested < patience.rest_raised_s and self._hands.may_hold(sighting, [track.quad for track in in_view])

@@ -100,14 +100,14 @@ class Matcher:
         caution, comparisons = self._caution, self._begin(picture, spots)
         hopeful = [
             one
-            for one in comparisons
-            if one.face >= caution.face or one.likeness > caution.resemblance or one.shown < 1
+            for one, spot in zip(comparisons, spots, strict=True)
+            if one.face >= caution.face or one.likeness > caution.resemblance or one.shown < 1 or spot.alternatives
         ]
         verdicts = self._judge(hopeful)
         doubtful = {
             one: spot.alternatives
             for one, spot in zip(comparisons, spots, strict=True)
-            if spot.alternatives and (verdicts[one].surplus < 0 if one in verdicts else one.face >= caution.face)
+            if spot.alternatives and (one not in verdicts or verdicts[one].surplus < 0)
         }
         Comparison.look_together(list(doubtful.items()))
         verdicts |= self._judge(list(doubtful))

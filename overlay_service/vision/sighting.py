@@ -57,7 +57,12 @@ class Sighting:
 
     @property
     def is_measured(self) -> bool:
-        return bool(self.reading and self.reading.is_snug and not self.covered)
+        return bool(self.reading and self.reading.identity and self.reading.is_snug and not self.covered)
+
+    @property
+    def is_probed_strip(self) -> bool:
+        """It was looked for by name under another card, where the detector saw nothing."""
+        return self.covered and not self.quality
 
     @property
     def outline(self) -> Quad:
