@@ -60,7 +60,11 @@ class Deliveries:
                 )
         for gone in lying:
             if gone.identity and gone.presence is Presence.GONE and not gone.under:
-                twins = (top for top in lying if top.identity == gone.identity and not top.under and top.calm_at == t)
+                twins = (
+                    top
+                    for top in lying
+                    if top.identity == gone.identity and not top.under and top.calm_at >= gone.calm_at
+                )
                 self._approaches += (_Approach(t, top, gone.identity.name, True) for top in twins)
         self._approaches = [one for one in self._approaches if one.name or not _is_leaving(one.top, strangers)]
         for new in newcomers:

@@ -6,7 +6,7 @@ from overlay_service import geometry
 from overlay_service.tracking.patience import Patience
 from overlay_service.tracking.track import Presence, Track
 from overlay_service.vision.sighting import Sighting
-from overlay_service.vision.surface import Surface, unchanged
+from overlay_service.vision.surface import Surface, look_spots, unchanged
 
 _FAIR_QUALITY = 0.5
 
@@ -96,6 +96,11 @@ def origin_of(sighting: Sighting, unseen: list[Track], surface: Surface, t: floa
         """What seems to have buried it just now may be what lay beneath it."""
         return track.opening and track.presence is Presence.BURIED and t - track.seen_at < 2 * patience.carry_s
 
+    def left_something_behind(track: Track) -> bool:
+        """With no hand on its place, what seems to bury it may as well be the cards that were under it."""
+        is_clear = not surface.arms_at(look_spots(track.quad)).any()
+        return track.presence is Presence.BURIED and not track.under and not sighting.covered and is_clear
+
     def was_nudged(track: Track) -> bool:
         """Only a sliver of its old place shows, which says little, and this could be it."""
         return not sighting.identity and geometry.overlap(track.quad, sighting.quad) > 0.6
@@ -136,6 +141,7 @@ def origin_of(sighting: Sighting, unseen: list[Track], surface: Surface, t: floa
         or _nearest(copies_of(sighting, gone), sighting)
         or _nearest([track for track in copies_of(sighting, here) if is_within_reach(track)], sighting)
         or _nearest([track for track in copies_of(sighting, unseen) if may_have_left_a_pile(track)], sighting)
+        or _nearest([track for track in copies_of(sighting, unseen) if left_something_behind(track)], sighting)
         or _nearest([track for track in uncovered if _may_have_become(track, sighting, surface)], sighting)
         or _nearest([track for track in gone if _is_other_face(track, sighting)], sighting)
         or _nearest([track for track in unread if _looks_like(track, sighting, surface)], sighting)
