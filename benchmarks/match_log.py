@@ -39,7 +39,7 @@ def _play(match: MatchRecord, entries: int) -> None:
     while len(match.history.entries) < entries:
         instance += 1
         t, corners = float(instance), geometry.to_corners(geometry.rectangle(1 + instance % 10, 5, 1, 0.72))
-        card = TableCard(instance, corners, identity=Identity("Ant", "Ant", "ant"))
+        card = TableCard(instance, corners, identity=Identity("TFG-005", "Sprinting Oreol", "oreol"))
         for change in (Change.PLACED, Change.NAMED, Change.TURNED, Change.TURNED):
             match.add(t, Author.CAMERA, [TableEvent(t, change, card)])
         if instance > _ON_THE_TABLE:
@@ -68,7 +68,7 @@ def _until_shown(table: Path, data: Path) -> tuple[float, float]:
 
 
 def main() -> None:
-    cards = find_game("aeternum").cards
+    cards = (game := find_game("aeternum")).cards
     assert cards
     places = [(0.1 + 0.088 * (index % 10), 0.3 + 0.4 * (index // 10)) for index in range(_ON_THE_TABLE)]
     opening = tuple(Laid(str(at), "TFG-012", 0, at) for at in places)
@@ -77,10 +77,10 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             (table := Path(scratch, "table.jpg")).write_bytes(picture)
             shelf, began = Shelf(Path(scratch), "aeternum", lasting_name(cards)), time.perf_counter()
-            with closing(MatchRecord(_PLAYERS, shelf)) as match:
+            with closing(MatchRecord(_PLAYERS, shelf, game=game)) as match:
                 _play(match, entries)
             written = time.perf_counter()
-            MatchRecord(_PLAYERS, shelf, resumes=True)
+            MatchRecord(_PLAYERS, shelf, resumes=True, game=game)
             print(
                 f"{entries} entries: written in {written - began:.2f} s, read in {time.perf_counter() - written:.2f} s"
             )

@@ -23,6 +23,10 @@ class Desk:
     def __init__(self, client, live):
         self.client, self._live = client, live
 
+    @property
+    def t(self):
+        return self._live.table.t
+
     def host(self, mat):
         self._live.act(lambda table: setattr(table, "match", mat.match))
         return mat
@@ -133,6 +137,14 @@ async def test_phases_lead_into_the_next_turn_round_the_table(desk):
     assert phases == ["beginning", "main", "beginning", "ending", "beginning"]
     assert (await desk.post("phase", {"to": "previous"}))[0] == 409
     assert (await desk.act("pass_turn"))["turn"] == {"player": 3, "number": 3}
+
+
+async def test_passing_the_turn_just_after_the_camera_did_passes_it_once(desk):
+    desk.host(mat := Mat("magic"))
+    mat.t = desk.t - 1
+    mat.put("Mossy Glade", 1)
+    assert (await desk.act("pass_turn"))["turn"] == {"player": 1, "number": 1}
+    assert (await desk.act("pass_turn"))["turn"] == {"player": 0, "number": 2}
 
 
 async def test_a_best_of_three_is_counted_once_however_each_game_is_closed(desk):

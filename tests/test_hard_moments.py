@@ -7,7 +7,23 @@ import pytest
 
 from overlay_service import geometry
 from overlay_service.simulate.camera import SimulatedCamera
-from overlay_service.simulate.script import Bump, Cast, Die, Discard, Flip, Hold, Laid, Light, Move, Rest, Script, Tuck
+from overlay_service.simulate.script import (
+    Bump,
+    Cast,
+    Cover,
+    Die,
+    Discard,
+    Flip,
+    Hold,
+    Laid,
+    Light,
+    Move,
+    Play,
+    Rest,
+    Script,
+    Shift,
+    Tuck,
+)
 from overlay_service.simulate.stage import STAGE, on_stage
 from overlay_service.vision.setup import Setup
 from tests.kit.film import ASTRO, CARDS, EXPLOSION, LEADER, OREOL
@@ -76,6 +92,32 @@ def test_taking_the_top_off_a_pile_is_a_move_and_what_lay_beneath_is_no_play(wat
     story = watch.follow(scene(8, Discard(2.5, "top", BRITO, "oreol"), Move(5.5, "top", (0.75, 0.65))))
     assert story == [f"placed {BRITO}", f"named {BRITO}", f"moved {BRITO}"]
     assert {card.under for card in watch.table.view().cards} == {None}
+
+
+def test_a_stack_that_is_tapped_and_moved_keeps_the_cards_under_it(watch):
+    stack = Tuck(2.6, "new", "oreol", BRITO), Cover(4, "top", FINDER, "oreol")
+    watch.follow(scene(8, *stack, Shift(5.2, "top", quarters=1), Shift(6.7, "top", (0.78, 0.65))))
+    moved = [card for card in watch.table.view().cards if np.mean(card.corners, axis=0)[0] > 0.7 and card.player == 0]
+    assert sorted((card.card, card.sideways) for card in moved) == [(OREOL, True), (FINDER, True), (BRITO, True)]
+    assert [play.card for play in watch.table.view().plays] == [BRITO, FINDER]
+
+
+def test_a_copy_laid_on_its_twin_or_on_the_card_above_it_is_another_card(watch):
+    moves = Discard(2.5, "a", OREOL, "oreol"), Discard(4, "b", BRITO, "a"), Discard(5.5, "c", OREOL, "b")
+    assert [told for told in watch.follow(scene(6.5, *moves)) if not told.startswith("named")] == [
+        f"placed {card}" for card in (OREOL, BRITO, OREOL)
+    ]
+
+
+def test_a_card_that_is_nudged_or_tapped_as_its_copy_goes_by_is_still_one_card(watch):
+    moves = Move(2.5, "oreol", (0.602, 0.65)), Play(3.7, "a", ASTRO, 0, (0.42, 0.45)), Shift(4.3, "astro", quarters=1)
+    watch.follow(scene(6, *moves))
+    assert (len(watch.cards()), {card.under for card in watch.table.view().cards}) == (len(TABLE) + 1, {None})
+
+
+def test_a_leader_that_is_turned_over_as_it_moves_is_the_same_card(watch):
+    story = watch.follow(scene(4.5, Shift(2.8, "leader", (0.55, 0.3), side="back")))
+    assert story == [f"{change} {LEADER}" for change in ("moved", "flipped", "named")]
 
 
 def test_a_hand_of_cards_held_over_the_table_is_not_named_and_removes_nothing(watch):

@@ -233,6 +233,12 @@ def test_eclipse_multiplies_items_and_never_monsters(hand, score):
     assert ([one.score for one in mat.view.players], mat.plays, mat.view.game.stage) == ([score, None], [], "playing")
 
 
+def test_a_title_is_no_keyword():
+    mat = Mat("aeternum")
+    mat.put("Bomber Osvak")
+    assert ("Ascended Leader" in mat.view.plays[-1].text, mat.view.plays[-1].keywords) == (True, ())
+
+
 def test_eclipse_explains_spells_counts_the_unseen_and_finds_the_winner():
     mat = Mat("eclipse")
     mat.row("Cthulhu", "Medusa", "Medusa", at=MIDDLE)
@@ -248,6 +254,8 @@ def test_eclipse_explains_spells_counts_the_unseen_and_finds_the_winner():
     mat.put("Oracle", 1)
     mat.wait(5)
     assert mat.standing == ("reveal", 1, [0, 1])
+    mat.take(*mat.lying[-3:])
+    assert [one.score for one in mat.view.players] == [8, 15]
     mat.scoop()
     assert mat.standing == ("between", 1, [0, 1])
 

@@ -1,6 +1,7 @@
 """`tablecast games`."""
 
 import logging
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -44,7 +45,7 @@ def _list(data: Path, as_json: bool) -> None:
 def _describe(game: Game) -> None:
     pack = game.pack
     print(f"{pack.name} ({game.id}), from {game.folders[-1]}\n\n{pack.help.strip()}\n".replace("\n\n\n", "\n"))
-    parts = (pack.zones, pack.phases, pack.counters, pack.card_counters, pack.keywords)
+    parts: tuple[Iterable[str], ...] = (pack.zones, pack.phases, pack.counters, pack.card_counters, pack.keywords)
     for title, names in zip(("Zones", "Phases", "Counters", "Card counters", "Keywords"), parts, strict=True):
         if names:
             print(f"{title}: {', '.join(names)}")

@@ -20,7 +20,12 @@ def reduce_course(state: MatchState, event: CourseEvent, entry: Entry) -> MatchS
     match event:
         case TurnBegan(player, number, phase):
             state = _next_game(state) if state.course.stage is Stage.BETWEEN else state
-            return replace(state, course=replace(state.course, turn=Turn(player, number, entry.t), phase=phase))
+            turn, is_inferred = state.course.turn, entry.author is Author.RULES
+            is_confirmed = (
+                turn and turn.is_inferred and not is_inferred and (turn.player, turn.number) == (player, number)
+            )
+            turn = Turn(player, number, turn.began_at if turn and is_confirmed else entry.t, is_inferred)
+            return replace(state, course=replace(state.course, turn=turn, phase=phase))
         case PhaseSet(phase):
             return replace(state, course=replace(state.course, phase=phase))
         case GameEnded():
@@ -46,6 +51,18 @@ def _ended(state: MatchState, event: GameEnded, entry: Entry) -> MatchState:
         course = replace(course, is_false_start=is_inferred and _is_untouched(state))
         state = _reset(state) if event.stage is Stage.BETWEEN else state
     return replace(state, course=course)
+
+
+def with_scores_kept(before: MatchState, now: MatchState) -> MatchState:
+    """The final scores must not fall as the players pick up their cards."""
+
+    def named(state: MatchState) -> int:
+        return sum(known.identity is not None and not known.lifted for known in state.cards.values())
+
+    if now.course.stage is not Stage.REVEAL:
+        return now
+    fullest = now.course.as_scored or before
+    return replace(now, course=replace(now.course, as_scored=fullest if named(now) < named(fullest) else None))
 
 
 def _is_untouched(state: MatchState) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from overlay_service import geometry
 from overlay_service.geometry import Corners
 from overlay_service.match.cards import follow, reduce_card
-from overlay_service.match.course import reduce_course
+from overlay_service.match.course import reduce_course, with_scores_kept
 from overlay_service.match.events import (
     Attached,
     Author,
@@ -78,7 +78,7 @@ def reduce(state: MatchState, entry: Entry) -> MatchState:
         case Calibrated():
             return _calibrate(state, event)
         case TableEvent():
-            return follow(state, event)
+            return with_scores_kept(state, follow(state, event))
         case LifeChanged(player, change):
             return _with_life(state, player, (state.players[player].life or 0) + change)
         case LifeSet(player, life):

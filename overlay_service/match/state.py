@@ -120,6 +120,7 @@ class Turn:
     player: int
     number: int | None  # None if we joined the game too late to count.
     began_at: float
+    is_inferred: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,6 +135,7 @@ class Course:
     turn: Turn | None = None
     phase: str | None = None
     winners: tuple[int, ...] = ()
+    as_scored: "MatchState | None" = None  # The table at the reveal, while its cards are being gathered.
     is_ruled: bool = False  # The operator has said who won, or has withdrawn what was inferred.
     is_false_start: bool = False  # The table was cleared before anything had happened, so its number is not used up.
     is_noticed_late: bool = False  # Its beginning was inferred from cards that had been played already.
@@ -184,9 +186,9 @@ class MatchState:
     def hosts_of(self, known: CardInPlay) -> list[int]:
         """What it is attached to, what that is attached to, and so on."""
         hosts: list[int] = []
-        while known.attached_to in self.cards and known.attached_to not in hosts:
-            hosts.append(known.attached_to)
-            known = self.cards[known.attached_to]
+        while (host := self.cards.get(known.attached_to or 0)) and host.instance not in hosts:
+            hosts.append(host.instance)
+            known = host
         return hosts
 
     def identity_of(self, piled: Piled) -> Identity | None:

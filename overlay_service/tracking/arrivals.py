@@ -88,14 +88,15 @@ class Arrivals:
 
     def probes(self, lying: list[Track], t: float) -> tuple[Spot, ...]:
         """The detector can lose a card that it has just seen: one as dark as the mat passes for a printed zone."""
-        glimpsed = self.glimpses.probes(lying, t)
-        return glimpsed + tuple(
-            Spot(seen.outline, _covers_of(seen, lying), expected=(seen.identity,))
-            for new in self.newcomers
-            if (seen := new.sighting).identity and not seen.raised
-            if seen.is_measured or (seen.covered and not any(seen.identity in one.expected for one in glimpsed))
-            if (new.last_seen < t or not seen.quality) and t - new.first_seen < self._patience.glimpse_s
-        )
+        probes = list(self.glimpses.probes(lying, t))
+        glimpsed = {identity for spot in probes for identity in spot.expected}
+        for new in (new for new in self.newcomers if t - new.first_seen < self._patience.glimpse_s):
+            seen = new.sighting if new.sighting.identity else new.measured_as
+            if seen and seen.identity and not seen.raised:
+                is_lost = new.last_seen < t or not seen.quality or seen is not new.sighting
+                if is_lost and (seen.is_measured or (seen.covered and seen.identity not in glimpsed)):
+                    probes.append(Spot(seen.outline, _covers_of(seen, lying), expected=(seen.identity,)))
+        return tuple(probes)
 
     def requests(self, t: float) -> list[tuple[complex, Request]]:
         """A thorough search costs as much as several readings, so each frame gets one."""

@@ -1,4 +1,4 @@
-"""A card that is laid squarely on a copy of itself changes almost nothing in the picture, so it must be seen to come."""
+"""A card that is laid squarely on a copy of itself hardly changes the picture, so it must be seen to come."""
 
 from dataclasses import dataclass
 
@@ -89,7 +89,7 @@ class Deliveries:
         copies = [track for track in _pile_at(sighting.place, lying)[-2:] if _is(track, name)]
         is_tapped = any(geometry.skew(copy.quad, sighting.outline) > patience.turn_rad for copy in copies)
         is_inexact = any(copy.fitted is None for copy in copies)
-        return not (is_tapped or is_inexact or any(copy.lies_exactly_as(sighting, patience) for copy in copies))
+        return bool(copies) and not (is_tapped or is_inexact or any(copy.lies_exactly_as(sighting, patience) for copy in copies))
 
     def forget(self, sighting: Sighting) -> None:
         """It has come to rest."""

@@ -19,6 +19,7 @@ class Newcomer:
     readings: int = 0
     agreeing: int = 0
     searches: int = 0
+    measured_as: Sighting | None = None  # Its last exact reading.
 
     @classmethod
     def begin(cls, sighting: Sighting, t: float) -> "Newcomer":
@@ -30,6 +31,7 @@ class Newcomer:
             return replace(sighting, quad=geometry.projected(sighting.quad, homography), fitted=fitted)
 
         self.sighting, self.resting_as = carried(self.sighting), carried(self.resting_as)
+        self.measured_as = self.measured_as and carried(self.measured_as)
 
     def follow(self, sighting: Sighting, t: float, patience: Patience) -> None:
         before, rested = self.sighting, self.resting_as
@@ -52,6 +54,7 @@ class Newcomer:
             self.agreeing += 1
         else:
             self.agreeing = int(bool(sighting.identity))
+        self.measured_as = next((one for one in (sighting, before) if one.is_measured), self.measured_as)
         self.sighting, self.last_seen = sighting, t
 
     def is_at_rest(self, surface: Surface, t: float, patience: Patience) -> bool:

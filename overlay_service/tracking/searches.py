@@ -1,4 +1,4 @@
-"""Looking by name for a card that has just gone missing. The detector's outline of a pale or stacked card can be far out."""
+"""Looking by name for a card that has gone missing: the detector's outline of a pale or stacked card can be far out."""
 
 import cmath
 import math

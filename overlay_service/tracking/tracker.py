@@ -15,6 +15,7 @@ from overlay_service.tracking.deliveries import SAME_PILE, Deliveries
 from overlay_service.tracking.events import Calibrated, Change, Event, TableCard, TableEvent
 from overlay_service.tracking.guide import guide
 from overlay_service.tracking.hands import Hands
+from overlay_service.tracking.layers import LAID_ANEW, Changes, lay, lift, restack, stack
 from overlay_service.tracking.newcomer import Newcomer
 from overlay_service.tracking.opening import Opening
 from overlay_service.tracking.origins import (
@@ -38,10 +39,6 @@ from overlay_service.vision.watcher import Observation
 
 _LONGEST_STEP_S = 0.3  # Time without a picture is no evidence that a card has gone.
 _DOZE_S = 0.5  # With nothing changing and nothing pending, only readings that fall due need a look.
-
-_LAID_ANEW = (Change.PLACED, Change.MOVED, Change.TURNED, Change.ADJUSTED)
-
-Changes = list[tuple[Change, Track]]
 
 
 class Tracker:
@@ -100,10 +97,10 @@ class Tracker:
         self._search_for([track for track in unseen if track in stirred or track.is_in_doubt], observation)
         changes = self._admit(unseen, observation, opening)
         changes += self._riders.follow(self._lying(), observation)
-        handled = {track for change, track in changes if change in _LAID_ANEW}
+        handled = {track for change, track in changes if change in LAID_ANEW}
         changes += self._let_go(unseen, surface, step)
         if changes:
-            changes += self._restack({track for _, track in changes})
+            changes += restack(self._lying(), {track for _, track in changes}, self._patience)
             self._riders.note(self._tracks, handled)
         lying = self._lying()
         self._searches.note(self._tracks, strangers, t)
@@ -249,7 +246,8 @@ class Tracker:
                 self._tracks.append(track)
                 happened = [Change.PLACED, Change.NAMED] if sighting.identity else [Change.PLACED]
             changes += [(change, track) for change in happened]
-            changes += self._settle(track, sighting, happened, unseen, surface)
+            lay(track, sighting, happened, surface, self._t)
+            changes += stack(track, sighting, happened, self._lying(), unseen, self._patience)
             self._arrivals.admit(new)
             self._deliveries.forget(sighting)
         return changes
@@ -290,43 +288,6 @@ class Tracker:
             return True
         return rested < patience.rest_raised_s and self._hands.may_hold(sighting, [track.quad for track in in_view])
 
-    def _settle(
-        self, track: Track, sighting: Sighting, happened: list[Change], unseen: list[Track], surface: Surface
-    ) -> Changes:
-        """Lay the card where it is now seen. Returns what that reveals about the cards that lay there."""
-        if sighting.identity or not sighting.face_up:
-            track.identity, track.confidence = sighting.identity, sighting.reading.confidence if sighting.reading else 0
-        if happened:
-            track.quad = sighting.outline if sighting.identity else geometry.facing_like(sighting.quad, track.quad)
-            track.crowded = False
-        track.anchor, track.face_up, track.sighting = sighting.quad, sighting.face_up, None
-        track.presence, track.absent_s, track.lifted, track.failed_readings = Presence.SEEN, 0, False, 0
-        track.fitted = sighting.fitted if sighting.is_measured else None
-        track.seen_at, track.opening = self._t, track.opening and Change.MOVED not in happened
-        track.remember(surface, self._t)
-
-        touching = [
-            other
-            for other in self._lying()
-            if other is not track and geometry.overlap(track.quad, other.quad) > self._patience.covering_share
-        ]
-        if any(change in _LAID_ANEW for change in happened):
-            layers = [other.layer for other in touching] or [0]
-            track.layer = min(layers) - 1 if sighting.covered else max(layers) + 1
-            return []
-        # It has not moved and yet it shows, so whatever hid it has been taken off.
-        taken_off = [
-            other
-            for other in touching
-            if other in unseen and other.layer > track.layer and geometry.overlap(track.quad, other.quad) > 0.6
-        ]
-        return [] if sighting.covered else [self._lift(other) for other in taken_off]
-
-    def _lift(self, track: Track) -> tuple[Change, Track]:
-        track.presence, track.lifted, track.under, track.sighting = Presence.GONE, True, None, None
-        track.absent_s = self._patience.lift_s
-        return Change.LIFTED, track
-
     def _let_go(self, unseen: list[Track], surface: Surface, step: float) -> Changes:
         patience = self._patience
         busy = bool(self._arrivals.in_view(self._t)) or surface.arms.any() or surface.motion.any()
@@ -344,30 +305,11 @@ class Tracker:
                 is_slow = not (was_cut_away or pile) and track.has_strange_cover(surface)
                 track.absent_s += step / (patience.strange_cover_slowdown if is_slow else 1)
                 if not track.lifted and track.absent_s >= patience.lift_s:
-                    changes.append(self._lift(track))
+                    changes.append(lift(track, patience))
                     track.absent_s = max(one.absent_s for one in (track, *pile))
                 elif track.absent_s >= (patience.carry_s if busy else patience.vanish_s):
                     self._tracks.remove(track)
                     changes.append((Change.REMOVED, track))
             elif track.presence is Presence.SEEN:
                 track.absent_s = 0
-        return changes
-
-    def _restack(self, reported: set[Track]) -> Changes:
-        changes: Changes = []
-        lying = self._lying()
-        for track in lying:
-            track.is_in_doubt = True
-            neighbours = reported.union(lying) if track in reported else reported
-            track.note_neighbours(track.within_reach([other.quad for other in neighbours if other is not track]))
-            above = [
-                other
-                for other in lying
-                if other.layer > track.layer
-                and geometry.overlap(track.quad, other.quad) > self._patience.covering_share
-            ]
-            under = min(above, key=lambda other: other.layer).instance if above else None
-            if under != track.under and track not in reported:
-                changes.append((Change.ADJUSTED, track))
-            track.under = under
         return changes

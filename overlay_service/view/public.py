@@ -44,13 +44,14 @@ def _piles(state: MatchState, wording: Wording) -> Iterator[PileView]:
 def public_view(state: MatchState, match_id: str, lore: Lore, language: str = "") -> View:
     calibration, course, pack, rules = state.calibration, state.course, lore.pack, lore.game.rules
     board, wording, is_on = board_of(state, lore), Wording(lore, language), course.stage is not Stage.BETWEEN
+    scored = board_of(course.as_scored, lore) if course.as_scored else board
     face_down = {instance for instance, known in state.cards.items() if not known.card.face_up}
     return View(
         revision=state.revision,
         match=match_id,
         t=round(state.t, 3),
         picture=PictureSize(calibration.width_px, calibration.height_px) if calibration else None,
-        players=player_views(state, pack, rules.ask("scores", list[int | None], [], board) if is_on else []),
+        players=player_views(state, pack, rules.ask("scores", list[int | None], [], scored) if is_on else []),
         cards=tuple(
             card_view(card, board, state, wording, calibration)
             for card in board.cards
@@ -70,5 +71,5 @@ def public_view(state: MatchState, match_id: str, lore: Lore, language: str = ""
         zones=tuple(_zones(state, pack)),
         piles=tuple(_piles(state, wording)),
         events=tuple(replace(one, t=round(one.t, 3)) for one in state.happenings),
-        layer=rules.ask("layer", dict[str, Any], {}, board) if is_on else {},
+        layer=rules.ask("layer", dict[str, Any], {}, scored) if is_on else {},
     )

@@ -34,7 +34,9 @@ def _filled(template: str, words: Mapping[str, object]) -> str | None:
 
 @lru_cache(1024)
 def _mentioned(words: tuple[str, ...], text: str) -> list[str]:
-    found = ((re.search(rf"(?<!\w){re.escape(word)}(?:s|es|d|ed)?(?!\w)", text, re.IGNORECASE), word) for word in words)
+    """An ending is allowed, but not where it makes a title, such as Ascended Leader."""
+    ending = r"(?:e?s|e?d(?! (?-i:[A-Z])))?"
+    found = ((re.search(rf"(?<!\w){re.escape(word)}{ending}(?!\w)", text, re.IGNORECASE), word) for word in words)
     return [word for _, word in sorted((match.start(), word) for match, word in found if match)]
 
 

@@ -13,6 +13,8 @@ from overlay_service.match.state import Stage
 from overlay_service.server.actions.base import EventAction, Name, Seat, check_seat, chosen
 from overlay_service.table.pipeline import Table
 
+_CONFIRMING_S = 5  # Whoever passes the turn this soon after the camera did is reporting the same thing.
+
 Games = Annotated[int, msgspec.Meta(ge=0, le=99)]
 
 
@@ -21,6 +23,8 @@ def _next_turn(table: Table, player: int | None, phase: str | None) -> TurnBegan
     if state.course.stage is Stage.REVEAL:
         raise NotNowError("The game is over. Use `next_game` to begin another.")
     turn = state.course.turn
+    if turn and turn.is_inferred and player in (None, turn.player) and table.t - turn.began_at < _CONFIRMING_S:
+        return TurnBegan(turn.player, turn.number, phase)
     if player is None:
         player = turn_order(state, pack, turn.player)[0] if turn else 0
     if state.course.stage is Stage.BETWEEN:

@@ -62,7 +62,9 @@ def _knapsack(hand: Sequence[Card], points: int, _: Random) -> list[Card]:
 def _one_by_one(
     order: Sequence[int], attacks: Sequence[int], targets: Sequence[Target], pick: Callable[[list[int]], int]
 ) -> Line:
-    standing, strikes, at_player = list(range(len(targets))), [], []
+    standing = list(range(len(targets)))
+    strikes: list[tuple[int, tuple[int, ...]]] = []
+    at_player: list[int] = []
     for attacker in order:
         if attacker in at_player or any(attacker in team for _, team in strikes):
             continue
