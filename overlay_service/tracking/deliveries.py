@@ -89,7 +89,9 @@ class Deliveries:
         copies = [track for track in _pile_at(sighting.place, lying)[-2:] if _is(track, name)]
         is_tapped = any(geometry.skew(copy.quad, sighting.outline) > patience.turn_rad for copy in copies)
         is_inexact = any(copy.fitted is None for copy in copies)
-        return bool(copies) and not (is_tapped or is_inexact or any(copy.lies_exactly_as(sighting, patience) for copy in copies))
+        return bool(copies) and not (
+            is_tapped or is_inexact or any(copy.lies_exactly_as(sighting, patience) for copy in copies)
+        )
 
     def forget(self, sighting: Sighting) -> None:
         """It has come to rest."""

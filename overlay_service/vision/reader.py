@@ -30,7 +30,7 @@ _PLAINLY_COVERED = 0.65
 _ABOUT_HALF = (7, 32)  # Of the detector's cells.
 _WORTH_A_SEARCH = 0.35
 _SURE_OUTLINE = 0.85
-_SURE_WHEN_FAINT = 0.9  # Confidence.
+_SURE_WHEN_FAINT, _SURE_WHEN_FAINT_AND_LOOSE = 0.9, 0.97  # Confidence.
 _SURE_IN_FINGERS = 0.6  # Quality.
 _SLEEVE = 1.06  # A fitted outline leaves out the sleeve, whose edge hides the card beneath too.
 _SLEEVED, _EXPLAINED = 1.1, 0.6
@@ -98,7 +98,8 @@ def _is_sure_enough(reading: Reading, sighting: Sighting) -> bool:
     if sighting.touched and sighting.quality < _SURE_IN_FINGERS and not reading.is_snug:
         return False  # Most likely tipped up in a hand.
     # A faint outline may be no card at all: a slab's label is much like some card's title.
-    return not sighting.faint or reading.confidence > _SURE_WHEN_FAINT
+    needed = _SURE_WHEN_FAINT if reading.is_snug else _SURE_WHEN_FAINT_AND_LOOSE
+    return not sighting.faint or reading.confidence > needed
 
 
 def _shows_more_than(named: list[Quad], sighting: Sighting) -> bool:
