@@ -173,6 +173,23 @@ def test_a_faint_outline_counts_only_with_a_name(stage):
     assert (stage.wait(), stage.names()) == (["placed 1", "named 1"], {1: "Ant"})
 
 
+def test_a_dark_face_that_passes_for_a_faint_back_is_read(stage):
+    stage.wait(STEP_S)
+    stage.lay("Zone", 2, 2, face_up=False, faint=True)
+    stage.lay("Ant", 5, 2, faint=True, passes_for_a_back=True)
+    assert (stage.wait(), stage.names()) == (["placed 1", "named 1"], {1: "Ant"})
+
+
+def test_a_card_that_is_lost_for_a_moment_and_nudged_does_not_become_its_own_twin(stage):
+    ant = stage.lay("Ant", 2, 2, snug=True)
+    stage.wait()
+    stage.cards.clear()
+    stage.wait(3 * STEP_S)
+    stage.cards.append(ant)
+    ant.x += 0.03
+    assert (stage.wait(), stage.names()) == ([], {1: "Ant"})
+
+
 def test_a_card_that_was_under_a_held_one_is_missed_once_that_has_gone(stage, ant):
     ant.held = True
     stage.wait(0.3)

@@ -15,6 +15,7 @@ from overlay_service.vision.reader import Request
 from overlay_service.vision.sighting import Sighting
 
 _SAME_NEWCOMER = 0.25
+_FAIR_BACK = 0.25  # A dark face with a plain frame can pass for a faint back, and only a reading tells.
 _STRIP_SPOTS = 5  # About an eighth of a card.
 
 
@@ -37,8 +38,9 @@ def worth_following(sighting: Sighting, lying: list[Track]) -> Sighting | None:
         return replace(sighting, faint=False)
     if sighting.reading:
         return sighting  # Its newcomer must hear of the failure, or it would ask again in every frame.
-    is_apart = sighting.face_up and not any(geometry.overlap(sighting.quad, track.quad) > 0.4 for track in near)
-    return sighting if is_apart else None
+    may_be_a_face = sighting.face_up or sighting.quality > _FAIR_BACK
+    is_apart = not any(geometry.overlap(sighting.quad, track.quad) > 0.4 for track in near)
+    return sighting if may_be_a_face and is_apart else None
 
 
 def _has_gone_on(last: Sighting, sightings: list[Sighting]) -> bool:

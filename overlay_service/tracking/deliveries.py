@@ -63,7 +63,8 @@ class Deliveries:
                 twins = (
                     top
                     for top in lying
-                    if top.identity == gone.identity and not top.under and top.calm_at >= gone.calm_at
+                    if top is not gone and top.identity == gone.identity
+                    if not top.under and top.calm_at >= gone.calm_at
                 )
                 self._approaches += (_Approach(t, top, gone.identity.name, True) for top in twins)
         self._approaches = [one for one in self._approaches if one.name or not _is_leaving(one.top, strangers)]

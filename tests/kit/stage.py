@@ -31,6 +31,8 @@ class Card:
     held: bool = False
     faint: bool = False
     misread_as: str | None = None
+    passes_for_a_back: bool = False  # To the detector, until it is read.
+    snug: bool = False
 
     @property
     def quad(self):
@@ -100,11 +102,17 @@ class Stage:
         if not card.detected or covered > 0.7 or surface.arms_at(geometry.spots_on(card.quad, 4, 3)).mean() > 0.5:
             return None
         rough = card.quad + self._noise.normal(0, 0.005, 2).astype(np.float32)
-        unread = Sighting(rough, card.face_up, card.held, covered > 0.12, faint=card.faint)
+        unread = Sighting(
+            rough, card.face_up and not card.passes_for_a_back, card.held, covered > 0.12, faint=card.faint
+        )
         if card.held or not card.face_up or not self._tracker.guidance.request_for(unread, is_fresh=True):
             return unread
         name = card.misread_as or card.name
-        reading = Reading(Identity(name, name, name), 0.9, frozenset({name})) if card.known else Reading(None, 0)
+        reading = (
+            Reading(Identity(name, name, name), 0.9, frozenset({name}), is_snug=card.snug)
+            if card.known
+            else Reading(None, 0)
+        )
         return Sighting(
             rough,
             True,
