@@ -2,7 +2,7 @@
 
 import pytest
 
-from overlay_service.match.events import GameBegan, GameEnded, LifeSet
+from overlay_service.match.events import GameBegan, GameEnded, LifeSet, TurnBegan
 from overlay_service.match.state import Stage
 from tests.kit.mat import GRAVEYARD, Mat
 
@@ -80,6 +80,58 @@ def test_a_sideboard_that_is_laid_out_before_the_other_has_scooped_is_hidden(mat
     mat.take(4, 5, 6)
     mat.wait(5)
     assert (mat.standing, "Mist Djinn" in mat.public) == (OVER, False)
+
+
+@pytest.mark.parametrize("is_decided", [False, True])
+@pytest.mark.parametrize(
+    ("game", "field", "spent", "side"),
+    [
+        ("magic", (LAND, STAG), BOLT, ("Quiet Atoll", "Mist Djinn", "Ebb Away")),
+        ("yugioh", ("Night Jackal", "Dune Stalker"), "Falling Star", ("Hidden Pit", "Iron Gate", "Second Wind")),
+    ],
+)
+def test_a_sideboard_that_is_laid_out_straight_after_the_scoop_is_never_named(game, field, spent, side, is_decided):
+    mat = Mat(game)
+    for player in (0, 1):
+        mat.row(*field, player=player), mat.put(spent, player, GRAVEYARD)
+    mat.do(LifeSet(1, 0 if is_decided else 5))
+    mat.take(*mat.lying)
+    for name in side:
+        mat.put(name)
+        assert name not in mat.public
+    assert mat.standing == ("between", 1, [is_decided, 0])
+
+
+def test_lands_that_are_played_again_after_all_went_back_to_the_hand_end_nothing(mat):
+    mat.take(*mat.lying)
+    mat.put(LAND, 0, (0.7, 0.3))
+    mat.wait(30)
+    assert mat.standing == ON
+
+
+def test_a_game_whose_life_nobody_keeps_ends_in_spite_of_a_stray_token(mat):
+    mat.take(1, 2, 3, 4, 5)
+    mat.wait(5)
+    assert mat.standing == OVER
+
+
+def test_a_game_whose_end_was_withdrawn_is_still_counted_when_it_does_end(mat):
+    mat.do(LifeSet(1, 0))
+    mat.scoop()
+    mat.withdraw("game_ended")
+    lay_out(mat).scoop()
+    assert mat.standing == ("between", 1, [1, 0])
+
+
+@pytest.mark.parametrize(
+    ("entered", "how", "life"),
+    [(0, "next_game", 20), (17, "next_game", 20), (0, "turn", 20), (17, "turn", 17), (0, "seen", 20), (17, "seen", 17)],
+)
+def test_life_that_is_entered_between_games_counts_in_the_next_unless_it_was_a_final_blow(mat, entered, how, life):
+    mat.scoop()
+    mat.do(LifeSet(1, entered))
+    open_with_lands(mat) if how == "seen" else mat.do(GameBegan() if how == "next_game" else TurnBegan(0, 1))
+    assert (mat.view.game.stage, mat.view.players[1].life) == ("playing", life)
 
 
 def test_a_stray_token_holds_up_neither_the_end_nor_the_next_game(mat):

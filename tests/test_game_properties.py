@@ -23,6 +23,7 @@ def check_secrets(mat):
     assert SECRET not in public
     named = [card for card in view.cards if card.name or card.image or card.stats or card.effects]
     assert all(card.face_up for card in named)
+    assert not {play.instance for play in view.plays} & {card.instance for card in view.cards if not card.face_up}
     assert view.game.stage != "between" or not (named or view.plays or view.piles or view.layer or mat.hints)
     if view.game.id == "kingdoms" and view.game.stage != "reveal":
         assert ("Ace of" in public, {player.score for player in view.players}) == (False, {None})

@@ -15,6 +15,7 @@ from overlay_service.match.events import (
     LifeChanged,
     Owned,
     PhaseSet,
+    TurnBegan,
     Turned,
     Zoned,
     ZoneDrawn,
@@ -301,10 +302,26 @@ def test_each_kind_of_inference_can_be_withdrawn_and_stays_so(mat, kind, look, w
 
 
 def test_a_withdrawn_zone_is_not_taken_for_the_other_players(mat):
+    mat.put(STAG, 1, GRAVEYARD)
     mat.move(stag := mat.put(STAG), GRAVEYARD, player=1)
     mat.withdraw("discarded")
     mat.do(Owned(stag, 0))
-    assert (mat.card(stag).zone, mat.view.piles) == ("battlefield", ())
+    assert (mat.card(stag).zone, mat.pile(0), mat.pile(1)) == ("battlefield", [], [STAG])
+
+
+def test_an_attacker_that_is_pushed_as_far_as_the_other_graveyard_stays_its_owners(mat):
+    mat.do(CardCounted(stag := mat.put(STAG), "damage", 1))
+    for player in (1, 0):
+        mat.move(stag, (0.9, 0.1) if player else (0.5, 0.5), player)
+        card = mat.card(stag)
+        assert (card.player, card.zone, card.damage, mat.view.plays[-1].player) == (0, "battlefield", 1, 0)
+
+
+@pytest.mark.parametrize(("number", "damage"), [(7, 1), (1, 1), (2, 0)], ids=["corrected", "repeated", "an extra turn"])
+def test_giving_the_turn_its_number_begins_no_turn(mat, number, damage):
+    mat.do(TurnBegan(0, 1))
+    mat.do(CardCounted(stag := mat.put(STAG), "damage", 1), TurnBegan(0, number))
+    assert (mat.whose_turn, mat.card(stag).damage) == ((0, number), damage)
 
 
 def test_damage_wears_off_and_comes_back_if_the_turn_is_withdrawn(mat):

@@ -1,3 +1,4 @@
+import os
 import shutil
 import sqlite3
 import time
@@ -178,13 +179,23 @@ def test_a_damaged_file_is_left_alone_and_the_match_goes_on_from_what_can_be_rea
     assert resumed(tmp_path).state == again.state
 
 
+def test_damage_is_reported_in_a_match_that_was_resumed_past_a_later_one(tmp_path):
+    for players in (PLAYERS, PLAYERS[::-1]):
+        MatchRecord(players, shelf_in(tmp_path)).close()
+    live, mistyped = sorted(tmp_path.rglob("*.sqlite"))
+    os.utime(mistyped, (0, 0))
+    damage(live, "emptied")
+    assert resumed(tmp_path).health == "damaged"
+
+
 def test_another_game_other_cards_other_seats_or_another_day_is_another_match(tmp_path, monkeypatch):
     calibrated_match(shelf_in(tmp_path)).close()
     assert shelf_in(tmp_path).resume(PLAYERS)
     assert not any(
         [Shelf(tmp_path, "aeternum", "cards").resume(PLAYERS), Shelf(tmp_path, "generic", "other").resume(PLAYERS)]
     )
-    assert not MatchRecord(PLAYERS[::-1], shelf_in(tmp_path), resumes=True).was_resumed
+    assert not MatchRecord(PLAYERS[::-1], shelf := shelf_in(tmp_path), resumes=True).was_resumed
+    assert shelf.other_seats == [player.side for player in PLAYERS]
     assert shelf_in(tmp_path).resume(PLAYERS)
     monkeypatch.setattr(time, "time", lambda now=time.time(): now + RESUME_WITHIN_S + 1)  # noqa: B008
     assert not shelf_in(tmp_path).resume(PLAYERS)

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from overlay_service.errors import InputError
+from overlay_service.games.doubts import doubts
 from overlay_service.games.registry import find_game, game_ids
 from tests.kit.mat import Mat, printed
 
@@ -92,6 +93,11 @@ def test_any_game_can_be_extended_even_under_its_own_id(tmp_path, base):
         ("0.8, 0, 1", "1, 0, 0.8", "`zones.bin.area`"),
         ('name = "Row"', "", "`zones.row.name`: it is missing"),
         ('["hero"]', '["villain"]', "`signals.play`"),
+        ('default_zone = "row"', "", "`default_zone`: name the zone for cards in no other. Choose from: bin, row."),
+        ("{card},", "{card,", "`kinds.hero.sentences`"),
+        ("life = 5", "reveal = True", "true and false in lower case"),
+        ("[cards.Ana]", "[cards]\nlife = 5\n[cards.Ana]", "move it above the first [table]"),
+        ("[cards.Ana]", '[symbols]\nF = { name = "F", colour = "red" }\n[cards.Ana]', 'such as "#d94f3d"'),
         ('["hero"]', '"hero"', "`signals.play`: Expected a list"),
     ],
 )
@@ -107,6 +113,32 @@ def test_a_mistake_is_reported_by_file_and_field(tmp_path, right, wrong, said):
 def test_rules_that_cannot_be_loaded_are_refused_by_their_line(tmp_path, rules):
     with pytest.raises(InputError, match=r"rules\.py, line 2"):
         find_game(str(write_pack(tmp_path / "snap", rules=rules)))
+
+
+@pytest.mark.parametrize("rules", ["def notes(card): pass", "notes = 3"])
+def test_a_hook_that_cannot_be_called_is_refused(tmp_path, rules):
+    with pytest.raises(InputError, match=r"rules\.py: .*def notes\(board, card\)"):
+        find_game(str(write_pack(tmp_path / "snap", rules=rules)))
+
+
+@pytest.mark.parametrize(
+    ("setting", "said"),
+    [("diagonal_connect = true", "Did you mean 'diagonals_connect'"), ('diagonals_connect = "no"', "without quotes")],
+)
+def test_a_setting_is_checked_against_the_game_that_is_extended(tmp_path, setting, said):
+    (tmp_path / "game.toml").write_text(f'format = 1\nextends = "kingdoms"\n[settings]\n{setting}')
+    with pytest.raises(InputError, match=said):
+        find_game(str(tmp_path))
+
+
+def test_likely_slips_are_pointed_out_and_the_built_in_games_have_none(tmp_path, photo):
+    slips = SNAP.replace("{player}", "{playr}").replace('["might"]', '["mihgt"]') + "[cards.Anna]"
+    folder = write_pack(tmp_path / "snap", slips, "def score(board): pass")
+    (folder / "cards").mkdir()
+    photo.rename(folder / "cards" / "Ana.jpg")
+    meant = [doubt.partition("Did you mean ")[2] for doubt in doubts(find_game(str(folder)))]
+    assert meant == ["'Ana'?", "'might'?", "'player'?", "'scores'?"]
+    assert [doubt for game in game_ids() for doubt in doubts(find_game(game))] == []
 
 
 @pytest.mark.parametrize("answer", ["1 / 0", "object()", "'text'", "exit()"])

@@ -13,8 +13,8 @@ from overlay_service.games.battle_beasts.lines import Target, best_line
 from overlay_service.games.kingdoms.grid import fit_grid
 from overlay_service.games.legality import problems_with
 from overlay_service.games.lore import Lore
-from overlay_service.match.events import CardCounted, GameBegan, GameEnded, LifeSet, PhaseSet, Zoned
-from overlay_service.match.state import Stage
+from overlay_service.match.events import CardCounted, Corrected, GameBegan, LifeSet, PhaseSet, Zoned
+from overlay_service.vision.sighting import Identity
 from tests.kit.mat import GRAVEYARD, Mat, cards_of, game_called, printed
 
 ASTRO, OREOL, RECRUITER, ASCENDED = "Fire Astro", "Sprinting Oreol", "Bongar, the Recruiter", "Bongar, the Leader"
@@ -250,25 +250,54 @@ def test_eclipse_explains_spells_counts_the_unseen_and_finds_the_winner():
     assert (sum(unseen.values()), unseen["Medusa"], "Cthulhu" in unseen) == (57, 1, False)
     mat.row("Broom", "Broom"), mat.put("Ghost", 1)
     mat.wait(5)
-    assert mat.standing == ("reveal", 1, [1, 0])
+    assert mat.standing == ("playing", 1, [0, 0])  # The Ghost may be answering a spell.
+    mat.put("Broom", 1)
+    mat.wait(5)
+    assert mat.standing == ("reveal", 1, [0, 0])  # A tie, so far.
     mat.put("Oracle", 1)
     mat.wait(5)
     assert mat.standing == ("reveal", 1, [0, 1])
     mat.take(*mat.lying[-3:])
-    assert [one.score for one in mat.view.players] == [8, 15]
+    assert [one.score for one in mat.view.players] == [8, 17]
     mat.scoop()
     assert mat.standing == ("between", 1, [0, 1])
 
 
 def test_an_end_that_came_too_soon_is_withdrawn_with_its_winner():
     mat = Mat("eclipse")
-    mat.put("Broom"), mat.put("Ghost", 1)
+    mat.row("Broom", "Broom"), mat.put("Broom", 1)
     mat.wait(5)
-    mat.match.withdraw(mat.t, mat.view.events[0].id)
+    assert mat.standing == ("reveal", 1, [1, 0])
+    mat.withdraw("game_ended")
     mat.wait(5)
     assert mat.standing == ("playing", 1, [0, 0])
-    mat.do(GameEnded(Stage.REVEAL))
-    assert mat.view.game.stage == "reveal"
+    mat.put("Cthulhu", 1)
+    mat.wait(5)
+    assert mat.standing == ("reveal", 1, [0, 1])
+
+
+def test_a_correction_counts_even_while_the_scored_cards_are_gathered():
+    mat = Mat("eclipse")
+    (_, broom), (*_, pixie) = mat.row("Cthulhu", "Broom"), mat.row("Oracle", "Mirror", "Pixie", player=1)
+    mat.wait(5)
+    mat.take(pixie)
+    assert mat.standing == ("reveal", 1, [0, 1])
+    mat.do(Corrected(broom, Identity(*["Succubus"] * 3)))
+    mat.wait(5)
+    assert (mat.standing, [one.score for one in mat.view.players]) == (("reveal", 1, [1, 0]), [23, 17])
+
+
+def test_oirams_gift_outlasts_it_and_a_fallen_leader_goes_home_unhurt():
+    mat = Mat("aeternum")
+    kire, leader = mat.put("Bomb Supervisor Kire"), mat.put("Bongar, the Leader")
+    plain = mat.card(kire).stats
+    mat.pass_to(0)
+    mat.move(mat.put("Admirer Oiram"), GRAVEYARD)
+    mat.do(CardCounted(leader, "damage", 8))
+    mat.flip(leader, "Bongar, the Recruiter")
+    assert (mat.card(kire).stats, mat.card(leader).damage) == ({stat: n + 2 for stat, n in plain.items()}, 0)
+    mat.pass_to(1)
+    assert mat.card(kire).stats == plain
 
 
 def test_battle_beasts_stances_equipment_attacks_and_the_hint():

@@ -12,8 +12,10 @@ from overlay_service.cards.taught import TaughtCards
 from overlay_service.cli.common import AsJson, Cards, Data, GameId, chosen_game, data_folder, print_json
 from overlay_service.decks.decklist import Decklist
 from overlay_service.decks.reading import MAX_LIST_MB, open_decklist, read_decklist
+from overlay_service.errors import InputError
 from overlay_service.games.legality import problems_with
 from overlay_service.games.lore import Lore
+from overlay_service.games.registry import find_game
 from overlay_service.text import decoded
 
 
@@ -31,7 +33,14 @@ def deck(
     data: Data = None,
 ) -> None:
     """Read a decklist in any format, and check it against a card folder and the game's rules."""
-    catalogue, played = None, chosen_game(game, data)
+    catalogue = None
+    try:
+        played = chosen_game(game, data)
+    except InputError as error:
+        if not cards:
+            raise
+        print(f"The list's legality is not checked. {error}", file=sys.stderr)
+        played = find_game("generic")
     if folder := cards.expanduser() if cards else played.cards:
         printings = read_card_folder(folder)
         catalogue = Catalogue([*printings, *TaughtCards(folder, data_folder(data)).printings(printings)])

@@ -9,6 +9,7 @@ import typer
 
 from overlay_service.cli.common import AsJson, Data, data_folder, print_json
 from overlay_service.errors import InputError
+from overlay_service.games.doubts import doubts
 from overlay_service.games.registry import Game, find_game, game_ids
 from overlay_service.view.game import described
 
@@ -23,10 +24,14 @@ def games(
     """List the games, or check and describe one."""
     if game is None:
         _list(data_folder(data), as_json)
-    elif as_json:
-        print_json(described(find_game(game, data_folder(data))))
+        return
+    found = find_game(game, data_folder(data))
+    for doubt in doubts(found):
+        log.warning("%s", doubt)
+    if as_json:
+        print_json(described(found))
     else:
-        _describe(find_game(game, data_folder(data)))
+        _describe(found)
 
 
 def _list(data: Path, as_json: bool) -> None:

@@ -67,10 +67,12 @@ def _warn_unless_named(table: Table, warning: str) -> None:
 
 
 def _warn_unless_typed(lore: Lore) -> None:
-    sample = itertools.islice(lore.printings.values(), _SAMPLED_CARDS)
-    if lore.pack.kinds and not any(lore.read(printing).kinds for printing in sample):
+    """A few, such as basic lands, are known by their names alone."""
+    sample = list(map(lore.read, itertools.islice(lore.printings.values(), _SAMPLED_CARDS)))
+    is_typed = any(one.kinds for one in sample) and 2 * sum("type" in one.fields for one in sample) >= len(sample)
+    if lore.pack.kinds and not is_typed:
         log.warning(
-            "No card has a type that %s knows, so the game is followed by where the cards lie alone. Fetch them with "
+            "Most cards have no type that %s knows, so they are followed only by where they lie. Fetch them with "
             "`cards import`, or add a `type` column to cards.csv.",
             lore.pack.name,
         )
@@ -137,6 +139,8 @@ def run(
         _warn_unless_typed(match.lore)
         if match.was_resumed:
             print(f"The last match goes on, {match.state.t / 60:.0f} minute(s) in. --new-match would begin another.")
+        elif shelf.other_seats:
+            print(f"A new match begins. To go on with the last, give its --seats {'-'.join(shelf.other_seats)} again.")
         if by_hand := as_options(memory.by_hand, feed.newest.picture):
             kept = f"Give auto to undo any of them. They are remembered in {memory.path}." if memory.is_kept else ""
             print(f"Set by hand for this source: {' '.join(by_hand)}. {kept}")

@@ -22,6 +22,7 @@ class Card(Facts):
     attached_to: int | None
     counters: Mapping[str, int]
     arrived_at: float | None
+    played_at: float | None
     is_new: bool
     has_attacked: bool
     x: float
@@ -64,7 +65,7 @@ def public(identity: Identity | None, state: MatchState, lore: Lore) -> Identity
 
 def _card(known: CardInPlay, facts: Facts, state: MatchState, lore: Lore) -> Card:
     turn, place = state.course.turn, centre_of(known.card.corners)
-    zone = lore.pack.zone(known.zone)
+    zone, play = lore.pack.zone(known.zone), state.play_of(known)
 
     def is_this_turn(t: float | None) -> bool:
         return turn is not None and t is not None and t >= turn.began_at
@@ -76,12 +77,13 @@ def _card(known: CardInPlay, facts: Facts, state: MatchState, lore: Lore) -> Car
         fields=facts.fields,
         instance=known.instance,
         owner=None if zone.shared else known.player,
-        zone=known.zone,
+        zone=known.zone and (known.zone if known.zone in lore.pack.zones else lore.pack.default_zone),
         face_up=known.card.face_up,
         tapped=bool(known.quarters % 2),
         attached_to=known.attached_to,
         counters=dict(known.counters),
         arrived_at=known.arrived_at,
+        played_at=play.t if play and is_this_turn(play.t) else None,
         is_new=is_this_turn(known.arrived_at),
         has_attacked=is_this_turn(known.attacked_at),
         x=place.real,

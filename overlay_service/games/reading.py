@@ -15,9 +15,12 @@ from overlay_service.match.state import DAMAGE, LIFE
 from overlay_service.text import decoded, read_limited
 
 PACK_FILE = "game.toml"
+BLANK = re.compile(r"\{([a-z_]+)\}")
 _MOST_MB = 1
+_MOST_LISTED = 40
 _WHERE = re.compile(r" - at `\$(.*)`$")
 _TOML_WORDS = {"`object`": "a table", "`array`": "a list", "`str`": "text in quotes", "`int`": "a whole number"}
+_TOML_WORDS |= {r"matching regex '^#[0-9a-fA-F]{6}\\Z'": 'such as "#d94f3d"'}
 _TOML_WORDS |= {"`float`": "a number", "`bool`": "true or false", "Invalid enum value": "It cannot be"}
 
 
@@ -33,7 +36,8 @@ def read_toml(file: Path) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         quotes = " Use straight quotes." if re.search("= *[\u201c\u201e\u2018]", text) else ""
         spaces = " Type its no-break spaces again as plain ones." if "\N{NO-BREAK SPACE}" in text else ""
-        raise InputError(f"{file} is not valid TOML: {error}.{quotes}{spaces}") from None
+        capitals = " Write true and false in lower case." if re.search(r"= *(True|False|TRUE|FALSE)\b", text) else ""
+        raise InputError(f"{file} is not valid TOML: {error}.{quotes}{spaces}{capitals}") from None
 
 
 def merged(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
@@ -53,9 +57,31 @@ def checked(table: dict[str, Any], file: Path) -> Pack:
     return pack
 
 
-def _advice(name: str, known: Collection[str]) -> str:
+def check_settings(own: Any, inherited: dict[str, Any], file: Path, has_rules: bool) -> None:
+    """Without rules of its own, a pack has no use for a setting that its parent does not know."""
+    for name, value in own.items() if isinstance(own, dict) else ():
+        if name not in inherited and not has_rules:
+            raise InputError(f"{file}, `settings.{name}`: the rules have no such setting. {advice(name, inherited)}")
+        if isinstance(inherited.get(name), bool) and not isinstance(value, bool):
+            raise InputError(f"{file}, `settings.{name}`: Expected true or false, without quotes.")
+
+
+def sentences_of(pack: Pack) -> Iterator[tuple[str, str]]:
+    """Each with its field."""
+    yield from (("sentences", one) for one in pack.sentences)
+    yield from ((f"zones.{name}.sentences", one) for name, zone in pack.zones.items() for one in zone.sentences)
+    for name, kind in pack.kinds.items():
+        yield from ((f"kinds.{name}.sentences", one) for one in kind.sentences)
+        yield from ((f"kinds.{name}.flip_sentences", one) for one in kind.flip_sentences)
+
+
+def advice(name: str, known: Collection[str]) -> str:
     near = process.extractOne(name, list(known), scorer=fuzz.ratio, score_cutoff=75)
-    return f"Did you mean {near[0]!r}?" if near else f"Choose from: {', '.join(known) or 'nothing yet'}."
+    return (
+        f"Did you mean {near[0]!r}?"
+        if near
+        else f"Choose from: {', '.join(list(known)[:_MOST_LISTED]) or 'nothing yet'}."
+    )
 
 
 def _choices(kind: Any) -> Iterator[str]:
@@ -72,7 +98,7 @@ def _check_shape(value: Any, kind: Any, at: str) -> None:
         fields = {field.name: field for field in msgspec.structs.fields(kind)}
         for key, item in value.items():
             if key not in fields:
-                raise _Mistake(f"{at}.{key}", f"there is no such field here. {_advice(key, fields)}")
+                raise _Mistake(f"{at}.{key}", f"there is no such field here. {advice(key, fields)}")
             _check_shape(item, fields[key].type, f"{at}.{key}")
         for name in (name for name, field in fields.items() if field.required and name not in value):
             raise _Mistake(f"{at}.{name}", f"it is missing.{f' Add format = {FORMAT_VERSION}.' * (name == 'format')}")
@@ -84,7 +110,9 @@ def _check_shape(value: Any, kind: Any, at: str) -> None:
             for theirs, ours in _TOML_WORDS.items():
                 problem = problem.replace(theirs, ours)
             choices = f" Choose from: {', '.join(_choices(kind))}." if problem.startswith("It cannot") else ""
-            raise _Mistake(at + (index[1] if index else ""), f"{problem}.{choices}") from None
+            is_astray = at.count(".") > 1 and at.rpartition(".")[2] in Pack.__struct_fields__ and "a table" in problem
+            astray = " If it is the game's own field, move it above the first [table]." * is_astray
+            raise _Mistake(at + (index[1] if index else ""), f"{problem}.{choices}{astray}") from None
 
 
 def _references(pack: Pack) -> Iterator[tuple[str, Iterable[str], Collection[str]]]:
@@ -108,9 +136,14 @@ def _references(pack: Pack) -> Iterator[tuple[str, Iterable[str], Collection[str
 
 
 def _check_sense(pack: Pack) -> None:
+    if pack.default_zone == "table" and "table" not in pack.zones:
+        raise _Mistake("default_zone", f"name the zone for cards in no other. {advice('', pack.zones)}")
+    for field, sentence in sentences_of(pack):
+        if re.search("[{}]", BLANK.sub("", sentence)):
+            raise _Mistake(field, f"{sentence!r} has a broken blank. Write it in lower case, as {{player}} is.")
     for field, names, known in _references(pack):
         for name in (name for name in names if name not in known):
-            raise _Mistake(field, f"the pack has no {name!r}. {_advice(name, known)}")
+            raise _Mistake(field, f"the pack has no {name!r}. {advice(name, known)}")
     for name, zone in pack.zones.items():
         if zone.area and not (zone.area[0] < zone.area[2] and zone.area[1] < zone.area[3]):
             raise _Mistake(

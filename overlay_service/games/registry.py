@@ -10,8 +10,8 @@ from typing import Any
 
 from overlay_service.errors import InputError
 from overlay_service.games.pack import Pack
-from overlay_service.games.reading import PACK_FILE, checked, merged, read_toml
-from overlay_service.games.rules import Rules
+from overlay_service.games.reading import PACK_FILE, check_settings, checked, merged, read_toml
+from overlay_service.games.rules import RULES_FILE, Rules
 
 ENTRY_POINTS = "tablecast.games"
 BUILT_IN = Path(__file__).parent
@@ -78,6 +78,7 @@ def _read(folder: Path, data: Path | None, heirs: tuple[Path, ...] = ()) -> tupl
             raise InputError(f"{file}, `extends`: there is no other game {parent!r}. `tablecast games` lists them.")
         base, earlier = _read(found, data, (*heirs, folder))
         base = {key: value for key, value in base.items() if key not in ("format", "multiplayer")}
+        check_settings(table.get("settings"), base.get("settings", {}), file, (folder / RULES_FILE).is_file())
         table, folders = merged(base, table), (*earlier, folder)
     checked(table, file)
     return table, folders

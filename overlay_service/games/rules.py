@@ -1,5 +1,6 @@
 """A pack's `rules.py`. Whatever it does wrong costs one warning, and never the show."""
 
+import inspect
 import logging
 import sys
 import traceback
@@ -15,7 +16,8 @@ from overlay_service.errors import InputError
 log = logging.getLogger(__name__)
 
 RULES_FILE = "rules.py"
-HOOKS = ("read_card", "notes", "layer", "scores", "is_over", "hints", "check_deck")
+HOOKS = {"read_card": ["card"], "notes": ["board", "card"], "check_deck": ["cards"]}
+HOOKS |= {name: ["board"] for name in ("layer", "scores", "is_over", "hints")}
 
 Answer = TypeVar("Answer")
 
@@ -35,6 +37,11 @@ def _load(file: Path) -> ModuleType:
         exec(compile(file.read_bytes(), file, "exec"), vars(module))
     except (Exception, SystemExit) as error:
         raise InputError(f"{_line_of(error, file)}: {type(error).__name__}: {error}. Mend the rules.") from None
+    for hook in HOOKS.keys() & vars(module).keys():
+        try:
+            inspect.signature(getattr(module, hook)).bind(*HOOKS[hook])
+        except (TypeError, ValueError):
+            raise InputError(f"{file}: `{hook}` must be a function, `def {hook}({', '.join(HOOKS[hook])})`.") from None
     return module
 
 
@@ -43,8 +50,11 @@ class Rules:
         """A later folder's hooks replace an earlier one's."""
         self._hooks: dict[str, tuple[Callable[..., Any], Path]] = {}
         self.failed: set[str] = set()
+        self.names: dict[str, Path] = {}  # All that the files define.
         for file in filter(Path.is_file, (folder / RULES_FILE for folder in folders)):
-            self._hooks |= {name: (hook, file) for name, hook in vars(_load(file)).items() if name in HOOKS}
+            defined = vars(_load(file))
+            self.names |= dict.fromkeys(defined, file)
+            self._hooks |= {name: (hook, file) for name, hook in defined.items() if name in HOOKS}
 
     def has(self, hook: str) -> bool:
         return hook in self._hooks
@@ -59,7 +69,9 @@ class Rules:
             answer: Answer = otherwise if given is None else msgspec.json.decode(msgspec.json.encode(given), type=kind)
         except (Exception, SystemExit) as error:
             if hook not in self.failed:
-                log.warning("%s: `%s` failed (%r). The show goes on without it.", _line_of(error, file), hook, error)
+                is_misshapen = isinstance(error, msgspec.ValidationError)
+                why = f"gave an answer of the wrong shape ({error})" if is_misshapen else f"failed ({error!r})"
+                log.warning("%s: `%s` %s. The show goes on without it.", _line_of(error, file), hook, why)
             self.failed.add(hook)
             return otherwise
         return answer

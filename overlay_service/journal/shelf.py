@@ -17,6 +17,7 @@ from overlay_service.journal.writer import Journal
 from overlay_service.match.events import Began
 from overlay_service.match.history import History
 from overlay_service.match.state import Player
+from overlay_service.vision.seats import Side
 
 log = logging.getLogger(__name__)
 
@@ -25,10 +26,17 @@ _LOOKED_AT = 4  # The latest matches. A start with a mistyped option must not bu
 _NUMBERED = re.compile(r"(\d+)-")  # Numbers give the order, because a clock can be put back.
 
 
+def _written_at(path: Path) -> int:
+    with suppress(OSError):
+        return max(part.stat().st_mtime_ns for part in (path, *path.parent.glob(f"{path.name}-wal")))
+    return 0
+
+
 class Shelf:
     def __init__(self, data_dir: Path, game: str, cards: str) -> None:
         self._folder, self._game, self._cards = data_dir / "matches", game, cards
         self.found_damage = False
+        self.other_seats: list[Side] = []  # Those of a match that would otherwise have been resumed.
 
     @contextmanager
     def held(self) -> Iterator[None]:
@@ -66,14 +74,12 @@ class Shelf:
         except (LookupError, ValueError, TypeError, RecursionError) as error:
             history, stored.problem = History(), f"is damaged ({error!r})"
         heading, first = stored.heading, history.entries[0].event if history.entries else None
-        fits = (
-            heading is not None
-            and isinstance(first, Began)
-            and (heading.game, heading.cards) == (self._game, self._cards)
-            and [player.side for player in first.players] == [player.side for player in players]
-            and time.time() - stored.clock < RESUME_WITHIN_S
-        )
-        if stored.problem and path == self._files()[max(self._files())]:  # An earlier one was reported in its day.
+        sides = [player.side for player in first.players] if isinstance(first, Began) else []
+        is_alike = heading is not None and (heading.game, heading.cards) == (self._game, self._cards)
+        is_alike &= time.time() - stored.clock < RESUME_WITHIN_S
+        fits = is_alike and sides == [player.side for player in players]
+        self.other_seats = self.other_seats or (sides if is_alike and not fits else [])
+        if stored.problem and self._is_the_last(path):  # An earlier one was reported in its day.
             self.found_damage = True
             kept = f"The match goes on from its first {len(history.entries)} entries" if fits else "A new match begins"
             log.warning("%s %s, and is left as it is. %s: check the life totals.", path, stored.problem, kept)
@@ -82,6 +88,11 @@ class Shelf:
         journal = self.begin(stored.rows) if stored.problem else Journal(path, heading, stored.rows)
         journal.append([])
         return history, journal
+
+    def _is_the_last(self, path: Path) -> bool:
+        """To be begun, or to be written: a match that was resumed keeps its number."""
+        files = self._files()
+        return path in (files[max(files)], max(reversed(files.values()), key=_written_at))
 
     def _files(self) -> dict[int, Path]:
         numbered = ((_NUMBERED.match(path.name), path) for path in sorted(self._folder.glob("*.sqlite")))

@@ -19,24 +19,36 @@ from overlay_service.match.state import Course, MatchState, Pile, Stage, Turn
 def reduce_course(state: MatchState, event: CourseEvent, entry: Entry) -> MatchState:
     match event:
         case TurnBegan(player, number, phase):
-            state = _next_game(state) if state.course.stage is Stage.BETWEEN else state
+            if state.course.stage is Stage.BETWEEN:
+                state = _next_game(state, keeps_figures=not _is_anyone_dead(state))
             turn, is_inferred = state.course.turn, entry.author is Author.RULES
-            is_confirmed = (
-                turn and turn.is_inferred and not is_inferred and (turn.player, turn.number) == (player, number)
-            )
-            turn = Turn(player, number, turn.began_at if turn and is_confirmed else entry.t, is_inferred)
+            began_at = turn.began_at if turn and not is_inferred and goes_on(turn, player, number) else entry.t
+            turn = Turn(player, number, began_at, is_inferred)
             return replace(state, course=replace(state.course, turn=turn, phase=phase))
         case PhaseSet(phase):
             return replace(state, course=replace(state.course, phase=phase))
         case GameEnded():
             return _ended(state, event, entry)
-        case GameBegan(winners):
+        case GameBegan(winners, keeps_figures):
             wins = tuple(won + (seat in winners) for seat, won in enumerate(state.wins))
-            return _next_game(replace(state, wins=wins), is_inferred=entry.author is Author.RULES)
+            return _next_game(replace(state, wins=wins), keeps_figures, is_inferred=entry.author is Author.RULES)
         case ScoreSet(wins, best_of):
             return replace(state, wins=wins, best_of=best_of)
         case ClockSet(clock):
             return replace(state, clock=clock)
+
+
+def goes_on(turn: Turn, player: int, number: int | None) -> bool:
+    """The operator confirms the turn, or gives it its number. The very next number is an extra turn."""
+    if player != turn.player or number == turn.number:
+        return player == turn.player and (turn.is_inferred or number is not None)
+    return number is not None and number - 1 != turn.number
+
+
+def _is_anyone_dead(state: MatchState) -> bool:
+    """Then the last game's final blow was entered late."""
+    lives = zip(state.players, state.starting_life, strict=True)
+    return any(start and (player.life or 0) <= 0 for player, start in lives)
 
 
 def _ended(state: MatchState, event: GameEnded, entry: Entry) -> MatchState:
@@ -81,8 +93,8 @@ def _reset(state: MatchState) -> MatchState:
     )
 
 
-def _next_game(state: MatchState, is_inferred: bool = False) -> MatchState:
-    state = state if state.course.stage is Stage.BETWEEN else _reset(state)
+def _next_game(state: MatchState, keeps_figures: bool, is_inferred: bool = False) -> MatchState:
+    state = state if keeps_figures else _reset(state)
     piles = {place: Pile(tuple(one for one in pile.cards if one.instance)) for place, pile in state.piles.items()}
     number = state.course.number + (state.course.is_ruled or not state.course.is_false_start)
     return replace(

@@ -148,6 +148,7 @@ class GameEnded:
 @dataclass(frozen=True, slots=True)
 class GameBegan:
     winners: tuple[int, ...] = ()  # Of the game that this cuts short.
+    keeps_figures: bool = False  # Those that were entered before it was noticed.
 
 
 @dataclass(frozen=True, slots=True)

@@ -43,8 +43,10 @@ def _happening(state: MatchState, entry: Entry) -> Happening | None:
     event, happening = entry.event, partial(Happening, entry.id, entry.t)
     if isinstance(event, TurnBegan):
         return happening("turn_began", event.player)
-    if isinstance(event, GameEnded | GameBegan):
-        return happening("game_ended" if isinstance(event, GameEnded) else "game_began")
+    if isinstance(event, GameEnded) and event.stage is not state.course.stage:
+        return happening("game_ended")
+    if isinstance(event, GameBegan):
+        return happening("game_began")
     if isinstance(event, CardEvent) and (known := state.cards.get(event.instance)) and (told := _of_card(event, known)):
         return happening(told[0], known.player, known.instance, told[1])
     return None

@@ -44,11 +44,12 @@ def refused(state: MatchState, entry: Entry) -> MatchState:
     match event := entry.event:
         case Zoned() | Turned() | Attached() if known := state.cards.get(event.instance):
             return state.with_card(replace(known, refused=known.refused | {event}))
-        case GameEnded(winners=winners):
-            is_ruled = state.course.is_ruled or winners is not None
-            return replace(state, cleared=(), course=replace(state.course, is_ruled=is_ruled))
-        case GameBegan():
+        case GameEnded(Stage.BETWEEN):
+            return replace(state, cleared=())
+        case GameEnded(Stage.REVEAL, None) | GameBegan():
             return replace(state, course=replace(state.course, staged_at=entry.t))
+        case GameEnded():
+            return replace(state, course=replace(state.course, is_ruled=True))
     return state
 
 
@@ -62,8 +63,10 @@ def _has_lost_its_ground(state: MatchState, event: Event) -> bool:
             return stage is not Stage.PLAYING
         case GameBegan():
             return stage is not Stage.BETWEEN
+        case GameEnded(Stage.REVEAL, winners):
+            return state.course.is_ruled or stage is not (Stage.PLAYING if winners is None else Stage.REVEAL)
         case GameEnded():
-            return stage is Stage.BETWEEN or (event.stage is Stage.REVEAL and state.course.is_ruled)
+            return stage is Stage.BETWEEN
     return False
 
 
@@ -98,9 +101,15 @@ def reduce(state: MatchState, entry: Entry) -> MatchState:
             return replace(state, drawn=others | ({(zone, player): corners} if corners else {}))
     if isinstance(event, CourseEvent):
         return reduce_course(state, event, entry)
-    if isinstance(event, CardEvent) and (known := state.cards.get(event.instance)):
-        return reduce_card(state, known, event, entry)
-    return state
+    return _with_card_changed(state, event, entry) if isinstance(event, CardEvent) else state
+
+
+def _with_card_changed(state: MatchState, event: CardEvent, entry: Entry) -> MatchState:
+    if state.course.as_scored and entry.author is Author.OPERATOR:
+        corrected = _with_card_changed(state.course.as_scored, event, entry)
+        state = replace(state, course=replace(state.course, as_scored=corrected))
+    known = state.cards.get(event.instance)
+    return reduce_card(state, known, event, entry) if known else state
 
 
 def _with_player(state: MatchState, index: int, player: Player) -> MatchState:

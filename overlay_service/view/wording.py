@@ -7,12 +7,12 @@ from functools import lru_cache
 
 from overlay_service.games.board import public
 from overlay_service.games.lore import Lore
+from overlay_service.games.reading import BLANK
 from overlay_service.match.state import MatchState, Play
 from overlay_service.view.symbols import symbols_in
 from overlay_service.view.types import Keyword, PlayView
 from overlay_service.vision.sighting import Identity
 
-_BLANK = re.compile(r"\{([a-z_]+)\}")
 _ARTICLE = re.compile(r"\ba (?=(?:8\d*|11|18)\b|[aeio])", re.IGNORECASE)
 
 
@@ -22,10 +22,10 @@ def image_address(identity: Identity) -> str:
 
 def _filled(template: str, words: Mapping[str, object]) -> str | None:
     """None if a blank has nothing to fill it."""
-    if not all(str(words.get(blank, "")) for blank in _BLANK.findall(template)):
+    if not all(str(words.get(blank, "")) for blank in BLANK.findall(template)):
         return None
     sentence = ""
-    for index, part in enumerate(_BLANK.split(template)):
+    for index, part in enumerate(BLANK.split(template)):
         if index % 2 and _ARTICLE.match(f"a {words[part]}") and sentence.endswith(" a "):
             sentence = f"{sentence[:-1]}n "
         sentence += str(words[part]) if index % 2 else part

@@ -52,13 +52,20 @@ def _has_enough_fire(board: Board, card: Card) -> bool:
     return "with_fire" in card.fields and len(fire) >= card.fields["with_fire"]["astros"]
 
 
+def _fielded_at(card: Card) -> float | None:
+    """In this turn, even if it has died since."""
+    if card.zone == "field":
+        return card.arrived_at if card.is_new else None
+    return card.played_at if card.played_at and card.played_at < (card.arrived_at or 0) else None
+
+
 def _bonuses(board: Board, card: Card) -> Iterator[Mapping[str, Any]]:
     if _has_enough_fire(board, card):
         yield card.fields["with_fire"]
-    for other in board.find("field", card.owner):
-        gift, was_there = other.fields.get("on_arrival"), (card.arrived_at or 0) <= (other.arrived_at or 0)
-        if gift and other.is_new and was_there and gift["race"] in str(card.fields.get("race")):
-            yield gift
+    for other in board.cards:
+        gift, given_at = other.fields.get("on_arrival"), _fielded_at(other)
+        if gift and given_at and other.owner == card.owner and (card.arrived_at or 0) <= given_at:
+            yield from [gift] if gift["race"] in str(card.fields.get("race")) else []
 
 
 def _is_usable(effect: Mapping[str, Any], board: Board, card: Card, is_sick: bool) -> bool:

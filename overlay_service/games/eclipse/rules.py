@@ -32,5 +32,7 @@ def layer(board: Board) -> dict[str, Any]:
 
 
 def is_over(board: Board) -> bool:
-    """One hand alone may have been shown to a Succubus."""
-    return all(score is not None for score in scores(board))
+    """One hand alone may have been shown to a Succubus, and a lone monster may be a spell that is being cast."""
+    hands = [[card for card in board.find("hand", player) if card.name] for player in range(len(board.players))]
+    is_a_spell = any(len(hand) == 1 and "monster" in hand[0].kinds for hand in hands)
+    return all(hands) and not (is_a_spell and layer(board)["unseen"])

@@ -9,7 +9,8 @@ from overlay_service.match.state import MatchState
 
 def expired(lore: Lore, before: MatchState, now: MatchState) -> Iterator[CardCounted]:
     pack, turn, phase = lore.pack, now.course.turn, now.course.phase
-    is_new_turn = turn is not None and turn != before.course.turn
+    last = before.course.turn
+    is_new_turn = turn is not None and not (last and (last.player, last.began_at) == (turn.player, turn.began_at))
     if not is_new_turn and phase == before.course.phase:
         return
     # Nobody need step through the phases: a new turn has been through them all.
@@ -43,5 +44,7 @@ def misplaced(lore: Lore, before: MatchState, now: MatchState) -> Iterator[CardC
     for known in now.cards.values():
         was = before.cards.get(known.instance)
         for name in known.counters if was and was.zone != known.zone else ():
-            if (counter := lore.pack.card_counters.get(name)) and counter.zones and known.zone not in counter.zones:
+            zone, counter = lore.pack.zone(known.zone), lore.pack.card_counters.get(name)
+            has_gone_home = zone.stays or zone.role == "aside"  # Such as a fallen Leader, or a commander.
+            if has_gone_home or (counter and counter.zones and known.zone not in counter.zones):
                 yield CardCounted(known.instance, name, 0)

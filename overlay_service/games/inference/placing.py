@@ -48,6 +48,14 @@ def _is_evolving(below: CardInPlay | None, lore: Lore) -> bool:
     return below is not None and facts.is_any(rule.kinds) and facts.is_any(rule.hosts)
 
 
+def _has_strayed(known: CardInPlay, place: Place, lore: Lore, layout: Layout) -> bool:
+    """An attacker may be pushed as far as the other player's graveyard, but it does not turn to face them."""
+    is_anothers_pile = lore.pack.zone(place[0]).role == "pile" and place[1] not in (None, known.player)
+    is_handed_over = known.way_up_is_known and layout.seat_faced(known) == place[1]
+    is_in_play = known.has_moved and lore.pack.zone(known.zone).role == "play" and not lore.pack.zone(known.zone).shared
+    return is_anothers_pile and is_in_play and not is_handed_over
+
+
 def _places(
     known: CardInPlay, below: CardInPlay | None, state: MatchState, lore: Lore, layout: Layout
 ) -> Iterator[Place]:
@@ -68,11 +76,12 @@ def _places(
     ]
     for place in layout.drawn_round(known):
         yield from by_kind if place[0] == pack.default_zone else ()  # A land on the battlefield is still a land.
-        yield place
+        yield from () if _has_strayed(known, place, lore, layout) else [place]
     laid_out = [
         place
         for place in layout.laid_out_round(known)
         if _admits(pack.zones[place[0]], known, lore) or _is_top_of_deck(known, below, place[0], lore)
+        if not _has_strayed(known, place, lore, layout)
     ]
     yield from (place for place in laid_out if pack.zones[place[0]].role != "play")
     is_spent = any(kind.spent for kind in lore.kinds(lore.facts(known.identity)))

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 
 from overlay_service.games.inference.counters import expired, inherited, misplaced
-from overlay_service.games.inference.games import game_changes
+from overlay_service.games.inference.games import game_changes, gathered
 from overlay_service.games.inference.placing import attachments, poses, zones
-from overlay_service.games.inference.plays import plays, put_backs
+from overlay_service.games.inference.plays import newly_named, plays, put_backs
 from overlay_service.games.inference.turns import attacks, new_turn
 from overlay_service.games.lore import Lore
 from overlay_service.match.events import Event
@@ -29,6 +29,8 @@ def settling(lore: Lore, now: Now) -> Iterator[Event]:
 def following(lore: Lore, before: MatchState, now: Now) -> Iterator[Event]:
     """What follows from a change. All that comes after a new turn follows from that."""
     yield from settling(lore, now)
+    if any(newly_named(before, now())):  # It may be a sideboard's card, which must not be named even once.
+        yield from gathered(lore, now(), now().t)
     for rule in (plays, put_backs, inherited, misplaced, new_turn, attacks, expired):
         yield from rule(lore, before, now())
 

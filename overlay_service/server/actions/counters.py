@@ -42,6 +42,10 @@ class Counter(_Counting):
 
     def event(self, table: Table) -> Event:
         pack = table.pack
+        if self.counter in pack.counters.keys() - pack.card_counters.keys() and self.player is None:
+            raise InputError(f"`counter`: {self.counter!r} is kept for a `player`. Give one, and no `instance`.")
+        if self.counter in pack.card_counters.keys() - pack.counters.keys() and self.instance is None:
+            raise InputError(f"`counter`: {self.counter!r} is kept on a card. Give its `instance`, and no `player`.")
         if self.instance is not None and self.player is None and self.source is None:
             return self.on_card(table, self.instance, chosen("counter", self.counter, pack.card_counters))
         if self.instance is not None or self.player is None:

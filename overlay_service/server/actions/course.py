@@ -8,6 +8,7 @@ import msgspec
 from overlay_service.errors import InputError, NotNowError
 from overlay_service.games.standing import turn_for, turn_order, winners_by_figures
 from overlay_service.match import state as match
+from overlay_service.match.course import goes_on
 from overlay_service.match.events import ClockSet, Event, GameBegan, GameEnded, PhaseSet, ScoreSet, TurnBegan
 from overlay_service.match.state import Stage
 from overlay_service.server.actions.base import EventAction, Name, Seat, check_seat, chosen
@@ -41,7 +42,9 @@ class PassTurn(EventAction):
     def event(self, table: Table) -> Event:
         check_seat(table, "player", self.player)
         began = _next_turn(table, self.player, table.state.course.phase and next(iter(table.pack.phases), None))
-        return TurnBegan(began.player, self.number or began.number, began.phase)
+        course = table.state.course
+        is_only_numbered = self.number and course.turn and goes_on(course.turn, began.player, self.number)
+        return TurnBegan(began.player, self.number or began.number, course.phase if is_only_numbered else began.phase)
 
 
 class Phase(EventAction):

@@ -54,6 +54,8 @@ async def act(request: web.Request) -> web.StreamResponse:
         action = msgspec.json.decode((await request.read()).removeprefix(b"\xef\xbb\xbf") or b"{}", type=kind)
     except web.HTTPRequestEntityTooLarge:
         return _refusal(413, "The body is over the limit of 1 MB.")
+    except msgspec.ValidationError as error:
+        return _refusal(400, f"{error}. /api/openapi.json describes this action's fields.")
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         return _refusal(400, f"The body is not this action's JSON: {error}.")
     live = request.app[LIVE]
