@@ -13,6 +13,7 @@ from overlay_service.cards.printing import Printing
 from overlay_service.decks.reading import open_decklist, read_decklist
 from overlay_service.errors import InputError
 from tests.kit.command import COMMAND
+from tests.kit.film import CARDS
 
 NAMES = ("Zoé's Æther", "Newt, the Small", "Ebb // Flow", "10 of Hearts", "7 Ravens", "Land", "Nidoran ♀", "Nidoran ♂")
 CATALOGUE = Catalogue(
@@ -252,3 +253,8 @@ def test_real_lists(name, sections, unread):
         sections,
         unread,
     )
+
+
+def test_with_a_card_folder_an_unknown_game_only_goes_unchecked(tablecast):
+    done = tablecast.run("deck", ydke([7], [], []), "--cards", CARDS, "--game", "mtg")
+    assert (done.returncode, "legality is not checked" in done.stderr) == (0, True)

@@ -77,11 +77,8 @@ def sentences_of(pack: Pack) -> Iterator[tuple[str, str]]:
 
 def advice(name: str, known: Collection[str]) -> str:
     near = process.extractOne(name, list(known), scorer=fuzz.ratio, score_cutoff=75)
-    return (
-        f"Did you mean {near[0]!r}?"
-        if near
-        else f"Choose from: {', '.join(list(known)[:_MOST_LISTED]) or 'nothing yet'}."
-    )
+    listed = ", ".join(list(known)[:_MOST_LISTED])
+    return f"Did you mean {near[0]!r}?" if near else f"Choose from: {listed or 'nothing yet'}."
 
 
 def _choices(kind: Any) -> Iterator[str]:

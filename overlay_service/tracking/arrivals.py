@@ -84,6 +84,11 @@ class Arrivals:
     def in_view(self, t: float) -> list[Newcomer]:
         return [new for new in self.newcomers if new.last_seen == t and not new.sighting.faint]
 
+    def is_on_its_way(self, like: Sighting) -> bool:
+        """Whether a copy of that card is in somebody's fingers elsewhere."""
+        others = (new.sighting for new in self.newcomers if new.sighting.touched and not new.sighting.covered)
+        return any(one.identity and one.identity == like.identity and abs(one.place - like.place) > 1 for one in others)
+
     def admit(self, new: Newcomer) -> None:
         self.newcomers.remove(new)
         self.glimpses.forget(new.sighting.identity)

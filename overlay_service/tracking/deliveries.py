@@ -69,8 +69,9 @@ class Deliveries:
                 self._approaches += (_Approach(t, top, gone.identity.name, True) for top in twins)
         self._approaches = [one for one in self._approaches if one.name or not _is_leaving(one.top, strangers)]
         for new in newcomers:
-            if new.agreeing > 1 and new.last_seen > new.resting_since and not self.is_another_copy(new.sighting, lying):
-                self.forget(new.sighting)
+            has_rested = new.agreeing > 1 and new.last_seen > new.resting_since and not new.sighting.is_probed_strip
+            if has_rested and not self.is_another_copy(new.sighting, lying):
+                self.forget(new.sighting, lying)
 
     def to_read(self, lying: list[Track], t: float) -> set[Track]:
         """Those that a copy came up to, and that the hand has now left."""
@@ -94,7 +95,14 @@ class Deliveries:
             is_tapped or is_inexact or any(copy.lies_exactly_as(sighting, patience) for copy in copies)
         )
 
-    def forget(self, sighting: Sighting) -> None:
-        """It has come to rest."""
-        if sighting.identity:
-            self._approaches = [one for one in self._approaches if one.name not in (sighting.identity.name, None)]
+    def forget(self, sighting: Sighting, lying: list[Track]) -> None:
+        """It has come to rest. But one that shows beside a copy may only have been uncovered by the traveller."""
+        if not sighting.identity:
+            return
+        name, reach = sighting.identity.name, self._patience.nearby
+        was_there = sum(_is(one, name) and abs(one.place - sighting.place) < reach for one in lying) > 1
+        self._approaches = [
+            one
+            for one in self._approaches
+            if one.name not in (name, None) or (was_there and abs(one.top.place - sighting.place) > reach)
+        ]

@@ -1,6 +1,6 @@
 """Cards that were named on the move and then lost from sight, perhaps under another card."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from overlay_service.vision.matcher import Spot
 from overlay_service.vision.sighting import Identity, Sighting
 
 _TOUCHING_REACH = 1.25
+_SLIDING_REACH = 1.6
 _USUALLY_SHOWING = 0.33  # The fit slides far enough from there to find an eighth, or a half.
 _SLIDE_STEP = 0.06
 _STILL_THERE = 0.12  # A card that loses its name where it lies has gone under nothing.
@@ -22,6 +23,7 @@ class _Glimpse:
     quad: Quad
     seen_at: float
     whole_at: float  # When it was last seen uncovered.
+    whole_place: complex
 
 
 def _shown(quad: Quad, covers: list[Quad]) -> float:
@@ -45,24 +47,28 @@ class Glimpses:
         for sighting in sightings:
             if sighting.raised:  # A card is laid flat before it is slid under another.
                 self.forget(sighting.identity)
-            elif (identity := sighting.identity) and (identity in self._last or not sighting.covered):
-                before = self._last.get(identity)
-                whole_at = before.whole_at if before and sighting.covered else t
+            elif (identity := sighting.identity) and (not sighting.covered or self.expects(sighting)):
                 here, turn = sighting.place, geometry.angle(sighting.outline)
                 flat = geometry.rectangle(here.real, here.imag, 1, identity.slenderness, turn)
-                self._last[identity] = _Glimpse(flat, t, whole_at)
+                self._last[identity] = (
+                    replace(self._last[identity], quad=flat, seen_at=t)
+                    if sighting.covered
+                    else _Glimpse(flat, t, t, here)
+                )
         self._nameless = [one.place for one in sightings if not (one.identity or one.covered or one.faint)]
         self._last = {card: last for card, last in self._last.items() if t - last.whole_at < self._patience.glimpse_s}
 
-    def expects(self, identity: Identity | None) -> bool:
-        return identity in self._last
+    def expects(self, strip: Sighting) -> bool:
+        """Only near where it was last seen whole: the edge of a card that it flew past can pass for a strip of it."""
+        last = self._last.get(strip.identity) if strip.identity else None
+        return last is not None and abs(last.whole_place - strip.place) < _SLIDING_REACH
 
     def forget(self, identity: Identity | None) -> None:
         if identity:
             self._last.pop(identity, None)
 
-    def places(self) -> tuple[tuple[complex, Identity], ...]:
-        return tuple((geometry.place(last.quad), identity) for identity, last in self._last.items())
+    def outlines(self) -> tuple[tuple[Quad, Identity], ...]:
+        return tuple((last.quad, identity) for identity, last in self._last.items())
 
     def probes(self, lying: list[Track], t: float) -> tuple[Spot, ...]:
         """The detector often takes a tucked card's edge for part of the card above, so it is looked for by name."""
@@ -76,7 +82,17 @@ class Glimpses:
             near += [track for track in lying if track not in near and any(one.under == track.instance for one in near)]
             if not any(track.presence in (Presence.SEEN, Presence.HIDDEN) for track in near):
                 continue
+            probes += self._on_top(identity, last, near, t)
             covers = [track.quad for track in near]
             if (start := last.quad if is_followed else slid_under(last.quad, covers)) is not None:
                 probes.append(Spot(start, tuple(covers), expected=(identity,)))
         return tuple(probes)
+
+    def _on_top(self, identity: Identity, last: _Glimpse, near: list[Track], t: float) -> list[Spot]:
+        """The detector can lose a pile, or take it for a deck, and then nothing else reads what was laid on it."""
+        return [
+            Spot(last.quad + geometry.centre(top.quad) - geometry.centre(last.quad), expected=(identity,))
+            for top in near
+            if not top.under and top.read_at <= top.disturbed_at < t
+            if t - top.disturbed_at < self._patience.held_s
+        ]

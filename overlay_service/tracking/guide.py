@@ -24,7 +24,8 @@ def guide(
     requests = arrivals.requests(t)
     waiting = [one for one in lying if one.sighting and (one in suspects or one.wants_reading(surface, t, patience))]
     for track in sorted(waiting, key=lambda track: track.read_at)[:_REREADS_A_FRAME]:
-        thorough = track.face_up and not track.identity and not any(asked.thorough for _, asked in requests)
+        is_in_doubt = track.face_up and (not track.identity or track.failed_readings > 0)
+        thorough = is_in_doubt and not any(asked.thorough for _, asked in requests)
         assert track.sighting
         requests.append((geometry.place(track.sighting.quad), Request(thorough)))
     known = [track.place for track in lying] + [new.sighting.place for new in arrivals.newcomers]
@@ -43,4 +44,4 @@ def guide(
     just_read = [track.place for track in lying if track.read_at == t]
     named = [seen for seen in observation.sightings if seen.is_measured and not seen.raised]
     settled = tuple(seen for seen in named if any(abs(seen.place - place) < 0.15 for place in just_read))
-    return Guidance(tuple(requests), tuple(known), glimpses.places(), probes, settled, knows_cards)
+    return Guidance(tuple(requests), tuple(known), glimpses.outlines(), probes, settled, knows_cards)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from overlay_service import geometry
+from overlay_service.geometry import Quad
 from overlay_service.tracking.patience import Patience
 from overlay_service.tracking.track import Presence, Track
 from overlay_service.vision.sighting import Sighting
@@ -25,14 +26,32 @@ def is_uncovered(sighting: Sighting, unseen: list[Track], patience: Patience) ->
 
 
 def is_a_tucked_twin(
-    track: Track, sighting: Sighting, lying: list[Track], surface: Surface, patience: Patience
+    track: Track, sighting: Sighting, was_seen_whole: bool, lying: list[Track], surface: Surface, patience: Patience
 ) -> bool:
     """A strip beside that of a copy is another card, unless the copy's own has changed."""
     if not (sighting.covered and track.under and copies_of(sighting, [track])) or track.is_at(
         sighting.outline, patience
     ):
         return False
+    if was_seen_whole and track.presence is not Presence.GONE:
+        return True  # Had the copy been pulled right out, it would have been missed.
     return track.shows_at(track.quad, track.covers_among(lying), surface) is not Presence.GONE
+
+
+def may_be_the_strip(track: Track, strip: Sighting, lying: list[Track], surface: Surface, patience: Patience) -> bool:
+    """Bare mat can pass for a strip, but it does not look as the card did."""
+    if track.under and abs(track.place - strip.place) < patience.nearby:
+        return True
+    covers = [one.quad for one in lying if one is not track and one.presence is not Presence.GONE]
+    return track.shows_at(strip.outline, covers, surface) is Presence.SEEN
+
+
+def twins_beneath(track: Track, was_at: Quad, unseen: list[Track], patience: Patience) -> list[Track]:
+    """When the upper of two copies is taken, it seems to have slipped onto the lower. Either way, one has left."""
+    if geometry.distance(track.quad, was_at) > patience.nearby:
+        return []
+    lower = (one for one in unseen if one.under == track.instance and one.identity == track.identity and not one.lifted)
+    return [one for one in lower if geometry.distance(one.quad, track.quad) < geometry.distance(was_at, track.quad)]
 
 
 def _has_the_colour_of(track: Track, sighting: Sighting, surface: Surface) -> bool:

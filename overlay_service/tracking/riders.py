@@ -1,6 +1,7 @@
 """Cards that lie under another and go wherever it goes, as equipment and evolutions do."""
 
 import cmath
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -95,7 +96,8 @@ class Riders:
         )
 
     def _is_left(self, rider: Track, seat: _Seat) -> bool:
-        return seat.carrier.lifted or not rider.is_at(seat.quad, self._patience)
+        is_turned_round = geometry.facing_like(rider.quad, quad := seat.quad) is not rider.quad
+        return seat.carrier.lifted or is_turned_round or not rider.is_at(quad, self._patience)
 
     def _stack(self, rider: Track, seat: _Seat, lying: list[Track]) -> list[Track]:
         """The carrier, and those that have come along already."""
@@ -113,7 +115,7 @@ class Riders:
         return (rider.presence is Presence.GONE or is_under_the_stack) and depth <= _DEEPEST_UNSEEN
 
     def _move(self, rider: Track, seat: _Seat, surface: Surface, t: float) -> Change:
-        is_spun = geometry.skew(rider.quad, seat.quad) > self._patience.turn_rad
+        is_spun = math.cos(geometry.angle(rider.quad) - geometry.angle(seat.quad)) < math.cos(self._patience.turn_rad)
         is_turn = is_spun and geometry.distance(rider.quad, seat.quad) < self._patience.nearby
         rider.layer = seat.carrier.layer - seat.depth / 1000
         rider.ride_to(seat.quad, surface, t)

@@ -15,6 +15,7 @@ from overlay_service.vision.sighting import Identity, Sighting
 from overlay_service.vision.surface import Surface, look_spots, ring_spots, unchanged
 
 _SAME_LOOK = 0.88
+_STILL_ITSELF = 0.6
 _LEAST_EXPOSED = 0.12
 _DISTURBED = 0.15  # Of a card, under an arm or in motion.
 _UNLIKE_THE_MAT = 30  # Of 255.
@@ -57,6 +58,7 @@ class Track:
     surroundings: Grid = field(init=False)
     crowded: Grid | bool = False  # The parts of its surroundings where other cards lie, or once lay.
     handled: Grid | bool = False  # And those where a hand was.
+    fitted_freely: Quad | None = None  # At its last exact reading with no fingers on it, which spoil a fit.
 
     @property
     def place(self) -> complex:
@@ -76,6 +78,12 @@ class Track:
     def snapshot(self) -> TableCard:
         corners = geometry.to_corners(self.quad, None)
         return TableCard(self.instance, corners, self.face_up, self.identity, self.confidence, self.under)
+
+    def carry(self, homography: Grid) -> None:
+        self.quad, self.anchor = (geometry.projected(quad, homography) for quad in (self.quad, self.anchor))
+        self.fitted, self.fitted_freely = (
+            None if fit is None else geometry.projected(fit, homography) for fit in (self.fitted, self.fitted_freely)
+        )
 
     def remember(self, surface: Surface, t: float) -> None:
         self.look = self.look_when_read = surface.look(self.quad)
@@ -106,7 +114,9 @@ class Track:
     def lies_exactly_as(self, sighting: Sighting, patience: Patience) -> bool:
         then, now = self.quad if self.fitted is None else self.fitted, sighting.outline
         is_turned_round = geometry.facing_like(now, then) is not now and self.identity and not self.identity.symmetrical
-        return not is_turned_round and max(geometry.distance(then, now), geometry.skew(then, now)) < patience.exactly
+        fits = (fit for fit in (then, self.fitted_freely) if fit is not None)
+        apart = min(max(geometry.distance(fit, now), geometry.skew(fit, now)) for fit in fits)
+        return not is_turned_round and apart < patience.exactly
 
     def is_shown_by(self, sighting: Sighting, patience: Patience) -> bool:
         """By place alone. A card slid under it pulls the detector's outline away, but not the fitted one."""
@@ -148,19 +158,23 @@ class Track:
         self.sighting, self.is_in_doubt = sighting, True
         if sighting.is_measured:
             self.fitted, self.fitted_at = sighting.fitted, t
+            self.fitted_freely = self.fitted_freely if sighting.touched else sighting.fitted
         is_as_nameless = not (self.identity or sighting.touched) and (sighting.reading or not sighting.face_up)
         if sighting.identity or is_as_nameless:
             self.remember(surface, t)
         if sighting.reading:
             self.read_at, self.look_when_read = t, surface.look(self.quad)
-            self.failed_readings = 0 if sighting.identity else self.failed_readings + 1
+            is_known = sighting.identity or (self.identity and self.sameness(surface) > _STILL_ITSELF)
+            self.failed_readings = 0 if is_known else self.failed_readings + 1
 
     def wants_reading(self, surface: Surface, t: float, patience: Patience) -> bool:
         waited = t - self.read_at
         if self.presence is not Presence.SEEN or waited < patience.reread_changed_s:
             return False
-        backoff = patience.reread_unnamed_s * 2 ** min(self.failed_readings, 10)
-        due = patience.reread_named_s if self.identity or not self.face_up else min(backoff, patience.reread_named_s)
+        # A named card that looks different, and could not be read, may have another lying on it.
+        is_settled = not self.face_up or (self.identity and not self.failed_readings)
+        first = patience.reread_changed_s / 2 if self.identity else patience.reread_unnamed_s
+        due = min(math.inf if is_settled else first * 2 ** min(self.failed_readings, 10), patience.reread_named_s)
         if waited < due and not self.is_stirred:
             return False
         spots, same = look_spots(self.quad), unchanged(self.look_when_read, surface.look(self.quad)).mean()
@@ -175,7 +189,7 @@ class Track:
         spots = look_spots(self.quad)
         buried, handled = _beneath(above, spots), surface.arms_at(spots) | surface.motion_at(spots)
         exposed = ~(buried | handled)
-        if arriving and exposed.mean() > 0.8 and self.sameness(surface, exposed) > _SAME_LOOK:
+        if (arriving or held) and exposed.mean() > 0.8 and self.sameness(surface, exposed) > _SAME_LOOK:
             return Presence.SEEN  # Whatever has arrived is not on top of it.
         buried |= _beneath(arriving + held, spots)
         exposed &= ~buried
@@ -205,7 +219,8 @@ class Track:
 
     def ride_to(self, quad: Quad, surface: Surface, t: float) -> None:
         """Its look is kept, because the card that it rides under hides its own."""
-        self.quad, self.anchor, self.fitted, self.sighting = quad, quad, None, None
+        self.quad, self.anchor, self.sighting = quad, quad, None
+        self.fitted = self.fitted_freely = None
         self.presence, self.absent_s, self.lifted, self.opening = Presence.BURIED, 0, False, False
         self.surroundings, self.crowded, self.seen_at = surface.surroundings(quad), False, t
 

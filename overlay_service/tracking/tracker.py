@@ -24,7 +24,9 @@ from overlay_service.tracking.origins import (
     is_a_tucked_twin,
     is_an_expected_back,
     is_uncovered,
+    may_be_the_strip,
     origin_of,
+    twins_beneath,
 )
 from overlay_service.tracking.patience import Patience
 from overlay_service.tracking.restoring import restored
@@ -155,8 +157,7 @@ class Tracker:
             return []
         if self._calibration and (carry := self._calibration.carry_to(calibration)) is not None:
             for track in self._tracks:
-                track.quad, track.anchor = (geometry.projected(quad, carry) for quad in (track.quad, track.anchor))
-                track.fitted = None if track.fitted is None else geometry.projected(track.fitted, carry)
+                track.carry(carry)
             for new in self._arrivals.newcomers:
                 new.carry(carry)
         self._calibration = calibration
@@ -246,10 +247,13 @@ class Tracker:
                 self._tracks.append(track)
                 happened = [Change.PLACED, Change.NAMED] if sighting.identity else [Change.PLACED]
             changes += [(change, track) for change in happened]
+            was_at = track.quad
             lay(track, sighting, happened, surface, self._t)
             changes += stack(track, sighting, happened, self._lying(), unseen, self._patience)
             self._arrivals.admit(new)
-            self._deliveries.forget(sighting)
+            self._deliveries.forget(sighting, self._lying())
+            if Change.MOVED in happened and self._arrivals.is_on_its_way(sighting):
+                changes += [lift(twin, self._patience) for twin in twins_beneath(track, was_at, unseen, self._patience)]
         return changes
 
     def _is_a_blend(self, sighting: Sighting) -> bool:
@@ -260,17 +264,14 @@ class Tracker:
 
     def _origin_of(self, sighting: Sighting, unseen: list[Track], surface: Surface) -> Track | None:
         lying, patience = self._lying(), self._patience
+        was_seen_whole = self._arrivals.glimpses.expects(sighting)
         able = [
             one
             for one in self._able_to_show(sighting, unseen)
-            if not is_a_tucked_twin(one, sighting, lying, surface, patience)
+            if not is_a_tucked_twin(one, sighting, was_seen_whole, lying, surface, patience)
         ]
-        if sighting.is_probed_strip:  # Bare mat can pass for a strip, but it does not look as the card did.
-            covers = [one.quad for one in lying if one.presence is Presence.SEEN]
-            near = [one for one in able if one.under and abs(one.place - sighting.place) < patience.nearby]
-            able = [
-                one for one in able if one in near or one.shows_at(sighting.outline, covers, surface) is Presence.SEEN
-            ]
+        if sighting.is_probed_strip:
+            able = [one for one in able if may_be_the_strip(one, sighting, lying, surface, patience)]
         return origin_of(sighting, able, surface, self._t, patience)
 
     def _able_to_show(self, sighting: Sighting, unseen: list[Track]) -> list[Track]:
@@ -282,7 +283,7 @@ class Tracker:
     def _is_too_soon_to_tell(self, new: Newcomer, unseen: list[Track], in_view: list[Track]) -> bool:
         sighting, rested, patience = new.sighting, self._t - new.resting_since, self._patience
         is_missed = any(copy.presence is Presence.GONE for copy in copies_of(sighting, unseen))
-        if sighting.is_probed_strip and (is_missed or not self._arrivals.glimpses.expects(sighting.identity)):
+        if sighting.is_probed_strip and (is_missed or not self._arrivals.glimpses.expects(sighting)):
             return True  # A new card must have been seen whole.
         if rested < patience.doubt_s and any(copy.may_have_left for copy in copies_of(sighting, unseen)):
             return True

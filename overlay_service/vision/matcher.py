@@ -39,6 +39,8 @@ class Caution:
     worth_examining: float = 0.72  # Coarse score and correlation together.
     nearly: float = 0.15  # A card that falls short by less is fitted and examined again, with more care.
     worth_aligning: tuple[float, ...] = (0.43, 0.5)  # The coarse score of the first candidate, and of the next.
+    # The same in a search, or in passing: a busy border can halve the score of an outline that is a little out.
+    worth_aligning_at_last: tuple[float, ...] = (0.3, 0.36)
 
     most_from_a_list: float = 0.1  # Of the score and lead that a card lacks.
     listed_lead: float = 0.05
@@ -67,6 +69,7 @@ class Spot:
     alternatives: tuple[Quad, ...] = ()  # Tried if the outline gives no name.
     expected: tuple[Identity, ...] = ()  # Cards that were seen heading here a moment ago.
     prior: Prior | None = None  # The decklist of the player on whose side it lies.
+    is_passing: bool = False  # Fingers may be about to slide it out of sight, so there may be no second chance.
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,14 +106,14 @@ class Matcher:
             for one, spot in zip(comparisons, spots, strict=True)
             if one.face >= caution.face or one.likeness > caution.resemblance or one.shown < 1 or spot.alternatives
         ]
-        verdicts = self._judge(hopeful)
+        verdicts = self._judge(hopeful, caution.worth_aligning)
         doubtful = {
             one: spot.alternatives
             for one, spot in zip(comparisons, spots, strict=True)
-            if spot.alternatives and (one not in verdicts or verdicts[one].surplus < 0)
+            if (spot.alternatives or spot.is_passing) and (one not in verdicts or verdicts[one].surplus < 0)
         }
-        Comparison.look_together(list(doubtful.items()))
-        verdicts |= self._judge(list(doubtful))
+        Comparison.look_together([(one, quads) for one, quads in doubtful.items() if quads])
+        verdicts |= self._judge(list(doubtful), caution.worth_aligning_at_last)
         listed = {one: spot.prior for one, spot in zip(comparisons, spots, strict=True) if spot.prior}
         verdicts |= self._with_priors({one: (verdicts[one], prior) for one, prior in listed.items() if one in verdicts})
         for one, spot in zip(comparisons, spots, strict=True):
@@ -130,10 +133,10 @@ class Matcher:
         Comparison.look_together([(one, [spot.quad]) for one, spot in zip(comparisons, spots, strict=True)])
         return comparisons
 
-    def _judge(self, comparisons: list[Comparison]) -> dict[Comparison, Verdict]:
+    def _judge(self, comparisons: list[Comparison], bars: Sequence[float]) -> dict[Comparison, Verdict]:
         """Stage by stage rather than card by card, which keeps each stage in the processor's cache."""
         leaders: dict[Comparison, Match] = {}
-        for least in self._caution.worth_aligning:
+        for least in bars:
             aligned = Comparison.align_together([(one, least * self._allowance(one.shown)) for one in comparisons])
             leaders |= {one: leader for one in aligned if (leader := one.leader())}
             comparisons = [one for one in aligned if not (one in leaders and self._is_plain(leaders[one], 0))]

@@ -31,7 +31,7 @@ _ABOUT_HALF = (7, 32)  # Of the detector's cells.
 _WORTH_A_SEARCH = 0.35
 _SURE_OUTLINE = 0.85
 _SURE_WHEN_FAINT, _SURE_WHEN_FAINT_AND_LOOSE = 0.9, 0.97  # Confidence.
-_SURE_IN_FINGERS = 0.6  # Quality.
+_PLAIN_IN_FINGERS, _SURE_IN_FINGERS = 0.45, 0.6  # Quality.
 _SLEEVE = 1.06  # A fitted outline leaves out the sleeve, whose edge hides the card beneath too.
 _SLEEVED, _EXPLAINED = 1.1, 0.6
 
@@ -69,7 +69,8 @@ def _spot(found: Detection, sighted: dict[Detection, Sighting], request: Request
         and not covers
         and (found.quality < _SURE_OUTLINE or length > 1.12)
     )
-    return Spot(found.quad, covers, nearby(found.quad, length) if doubtful else (), request.expected, prior)
+    is_passing = found.touched and found.quality > _PLAIN_IN_FINGERS and not covers
+    return Spot(found.quad, covers, nearby(found.quad, length) if doubtful else (), request.expected, prior, is_passing)
 
 
 def _as_read(
