@@ -190,6 +190,27 @@ def test_a_card_that_is_lost_for_a_moment_and_nudged_does_not_become_its_own_twi
     assert (stage.wait(), stage.names()) == ([], {1: "Ant"})
 
 
+def test_a_card_laid_on_a_pile_is_named_even_if_its_first_reading_fails(stage, ant):
+    bee = stage.lay("Bee", 2, 2, known=False, resembles="Ant")
+    stage.wait(0.5)
+    bee.known = True
+    stage.wait(2)
+    assert [card.identity.name for card in stage.table.values() if card.under is None] == ["Bee"]
+
+
+def test_a_stack_that_is_turned_round_keeps_its_order(stage, ant):
+    stage.lay("Energy", 1.7, 2)
+    stage.cards.reverse()
+    stage.wait()
+    stage.lay("Bee", 2, 2)
+    stage.wait()
+    order = {card.identity.name: card.under for card in stage.table.values()}
+    for card in stage.cards:
+        card.x, card.turn, card.detected = 4 - card.x, math.pi, card.name == "Bee"
+    stage.wait()
+    assert {card.identity.name: card.under for card in stage.table.values()} == order
+
+
 def test_a_card_that_was_under_a_held_one_is_missed_once_that_has_gone(stage, ant):
     ant.held = True
     stage.wait(0.3)

@@ -13,6 +13,7 @@ from overlay_service.vision.sighting import Identity, Sighting
 
 _TOUCHING_REACH = 1.25
 _SLIDING_REACH = 1.6
+_FIDDLING_REACH = 0.5
 _USUALLY_SHOWING = 0.33  # The fit slides far enough from there to find an eighth, or a half.
 _SLIDE_STEP = 0.06
 _STILL_THERE = 0.12  # A card that loses its name where it lies has gone under nothing.
@@ -50,11 +51,8 @@ class Glimpses:
             elif (identity := sighting.identity) and (not sighting.covered or self.expects(sighting)):
                 here, turn = sighting.place, geometry.angle(sighting.outline)
                 flat = geometry.rectangle(here.real, here.imag, 1, identity.slenderness, turn)
-                self._last[identity] = (
-                    replace(self._last[identity], quad=flat, seen_at=t)
-                    if sighting.covered
-                    else _Glimpse(flat, t, t, here)
-                )
+                whole = self._last[identity] if sighting.covered else _Glimpse(flat, t, t, here)
+                self._last[identity] = replace(whole, quad=flat, seen_at=t)
         self._nameless = [one.place for one in sightings if not (one.identity or one.covered or one.faint)]
         self._last = {card: last for card, last in self._last.items() if t - last.whole_at < self._patience.glimpse_s}
 
@@ -62,6 +60,11 @@ class Glimpses:
         """Only near where it was last seen whole: the edge of a card that it flew past can pass for a strip of it."""
         last = self._last.get(strip.identity) if strip.identity else None
         return last is not None and abs(last.whole_place - strip.place) < _SLIDING_REACH
+
+    def was_only(self, copy: Track) -> bool:
+        """What was seen on the move was this card, being fiddled with where it lies."""
+        last = self._last.get(copy.identity) if copy.identity and not copy.under else None
+        return last is not None and abs(last.whole_place - copy.place) < _FIDDLING_REACH
 
     def forget(self, identity: Identity | None) -> None:
         if identity:

@@ -283,7 +283,9 @@ class Tracker:
     def _is_too_soon_to_tell(self, new: Newcomer, unseen: list[Track], in_view: list[Track]) -> bool:
         sighting, rested, patience = new.sighting, self._t - new.resting_since, self._patience
         is_missed = any(copy.presence is Presence.GONE for copy in copies_of(sighting, unseen))
-        if sighting.is_probed_strip and (is_missed or not self._arrivals.glimpses.expects(sighting)):
+        glimpses = self._arrivals.glimpses
+        is_expected = glimpses.expects(sighting) and not any(map(glimpses.was_only, copies_of(sighting, self._lying())))
+        if sighting.is_probed_strip and (is_missed or not is_expected):
             return True  # A new card must have been seen whole.
         if rested < patience.doubt_s and any(copy.may_have_left for copy in copies_of(sighting, unseen)):
             return True

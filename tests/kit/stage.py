@@ -33,6 +33,7 @@ class Card:
     misread_as: str | None = None
     passes_for_a_back: bool = False  # To the detector, until it is read.
     snug: bool = False
+    resembles: str = ""  # While it is not known.
 
     @property
     def quad(self):
@@ -111,7 +112,7 @@ class Stage:
         reading = (
             Reading(Identity(name, name, name), 0.9, frozenset({name}), is_snug=card.snug)
             if card.known
-            else Reading(None, 0)
+            else Reading(None, 0, frozenset({card.resembles}))
         )
         return Sighting(
             rough,
