@@ -67,7 +67,7 @@ class Newcomer:
         if sighting.identity:
             lies_flat = abs(sighting.size - 1) < patience.flat
             needed = patience.rest_s if not touched else patience.rest_flat_s if lies_flat else patience.rest_touched_s
-            if sighting.is_probed_strip:  # It lies under a card, so it is in nobody's fingers.
+            if sighting.is_expected_strip:  # It lies under a card, so it is in nobody's fingers.
                 needed = patience.rest_s / 2
             return rested >= needed and self.agreeing >= patience.agreeing_readings
         tried = not sighting.face_up or self.readings >= patience.agreeing_readings

@@ -42,6 +42,13 @@ def may_be_the_strip(track: Track, strip: Sighting, lying: list[Track], surface:
     """Bare mat can pass for a strip, but it does not look as the card did."""
     if track.under and abs(track.place - strip.place) < patience.nearby:
         return True
+    if (
+        strip.reading
+        and strip.reading.is_unmistakable
+        and track.presence is Presence.GONE
+        and copies_of(strip, [track])
+    ):
+        return True
     covers = [one.quad for one in lying if one is not track and one.presence is not Presence.GONE]
     return track.shows_at(strip.outline, covers, surface) is Presence.SEEN
 

@@ -285,7 +285,7 @@ class Tracker:
         is_missed = any(copy.presence is Presence.GONE for copy in copies_of(sighting, unseen))
         glimpses = self._arrivals.glimpses
         is_expected = glimpses.expects(sighting) and not any(map(glimpses.was_only, copies_of(sighting, self._lying())))
-        if sighting.is_probed_strip and (is_missed or not is_expected):
+        if sighting.is_expected_strip and (is_missed or not is_expected):
             return True  # A new card must have been seen whole.
         if rested < patience.doubt_s and any(copy.may_have_left for copy in copies_of(sighting, unseen)):
             return True

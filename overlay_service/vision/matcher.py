@@ -15,6 +15,7 @@ from overlay_service.vision.priors import Prior, Priors
 from overlay_service.vision.sighting import Identity, Reading
 
 _HOPELESS = -1.0
+_UNMISTAKABLE = 0.75  # False strips correlate up to 0.65.
 ODDS_AT_THE_BAR, ODDS_SLOPE = 0.6, 26.0  # Log odds of a right name: the mean of the two fits in benchmarks.confidence.
 
 
@@ -79,6 +80,7 @@ class Verdict:
     match: Match
     surplus: float  # How much better a rival could score before the name would be in doubt.
     resembled: frozenset[str] = frozenset()
+    is_only_confirmed: bool = False
 
 
 class Matcher:
@@ -191,15 +193,15 @@ class Matcher:
             bar = match.rival + float(np.interp(match.correlation, caution.strip_correlation, caution.strip_lead))
         else:
             bar = max(match.rival, caution.strip_score)
-        return Verdict(match, 0, itself) if match.score > bar else None
+        return Verdict(match, 0, itself, is_only_confirmed=True) if match.score > bar else None
 
     def _reading(self, comparison: Comparison, verdict: Verdict | None, face: bool) -> tuple[Reading, Quad | None]:
         if verdict is None:
             return Reading(None, 0, shows_face=face and not self._is_ornament(comparison)), None
         identity, confidence = verdict.match.reference.identity, _confidence(verdict.surplus)
         if verdict.surplus >= 0:
-            is_snug = verdict.match.correlation > SNUG
-            return Reading(identity, confidence, verdict.resembled, True, identity.name, is_snug), verdict.match.quad
+            fit = verdict.match.correlation > SNUG, verdict.match.correlation > _UNMISTAKABLE, verdict.is_only_confirmed
+            return Reading(identity, confidence, verdict.resembled, True, identity.name, *fit), verdict.match.quad
         is_related = bool(verdict.resembled and verdict.match.score > self._caution.surely_a_face)
         shows_face = is_related or (face and not self._is_ornament(comparison))
         return Reading(None, confidence, verdict.resembled, shows_face, identity.name), None

@@ -35,6 +35,8 @@ class Reading:
     shows_face: bool = True  # False for a card's back, and for what is no card at all.
     candidate: str | None = None  # That candidate's name.
     is_snug: bool = False  # It was fitted so well that the outline's size and shape can be trusted.
+    is_unmistakable: bool = False  # Its pixels fit better than bare mat or a neighbour's edge ever does.
+    is_only_confirmed: bool = False  # Too little shows to name it, but it fits the card that was expected.
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +65,10 @@ class Sighting:
     def is_probed_strip(self) -> bool:
         """It was looked for by name under another card, where the detector saw nothing."""
         return self.covered and not self.quality
+
+    @property
+    def is_expected_strip(self) -> bool:
+        return self.is_probed_strip or bool(self.reading and self.reading.is_only_confirmed)
 
     @property
     def outline(self) -> Quad:
