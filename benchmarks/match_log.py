@@ -8,8 +8,10 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 import urllib.request
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from overlay_service import geometry
@@ -79,11 +81,10 @@ def main() -> None:
             shelf, began = Shelf(Path(scratch), "aeternum", lasting_name(cards)), time.perf_counter()
             with closing(MatchRecord(_PLAYERS, shelf, game=game)) as match:
                 _play(match, entries)
-            written = time.perf_counter()
-            MatchRecord(_PLAYERS, shelf, resumes=True, game=game)
-            print(
-                f"{entries} entries: written in {written - began:.2f} s, read in {time.perf_counter() - written:.2f} s"
-            )
+            written_s = time.perf_counter() - began
+            del match  # A restart does not hold the last run's objects either.
+            read_s = min(timeit.repeat(partial(shelf.resume, _PLAYERS), repeat=3, number=1))
+            print(f"{entries} entries: written in {written_s:.2f} s, read in {read_s:.2f} s")
             for change in ("with every card changed", "with the table as it was"):
                 served, right = _until_shown(table, Path(scratch))
                 print(f"  a start {change}: served after {served:.1f} s, and right after {right:.1f} s")

@@ -11,6 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from overlay_service.errors import InputError
+from overlay_service.garbage import without_collecting
 from overlay_service.journal.format import Heading, Row
 from overlay_service.journal.reader import read_match
 from overlay_service.journal.writer import Journal
@@ -67,6 +68,7 @@ class Shelf:
                 return resumed
         return None
 
+    @without_collecting()
     def _take_up(self, path: Path, players: tuple[Player, ...]) -> tuple[History, Journal] | None:
         stored = read_match(path)
         try:

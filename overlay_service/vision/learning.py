@@ -1,12 +1,10 @@
 """From a card folder to a gallery. Only pictures that were never seen before are opened."""
 
-import gc
 import hashlib
 import logging
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +14,7 @@ from overlay_service.cards.folder import read_card_folder
 from overlay_service.cards.printing import Printing
 from overlay_service.cards.taught import TaughtCards
 from overlay_service.errors import InputError
+from overlay_service.garbage import without_collecting
 from overlay_service.parallel import in_parallel
 from overlay_service.vision.cache import DescriptionCache, FileRecord
 from overlay_service.vision.description import Description, describe, unpacked
@@ -112,23 +111,11 @@ def _without_second_downloads(printings: dict[str, Printing], vectors: dict[str,
     return {image: printing for image, printing in printings.items() if not is_copy(image, printing.name)}
 
 
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """The collector would walk a large folder's million new objects again and again, and free none."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
 def load_gallery(folder: Path, data_dir: Path, embedders: Embedders, pace: Pace = Pace()) -> Gallery:
     """With the cards that were taught for that folder. A broken picture is a warning."""
     problems: list[str] = []
     cache = DescriptionCache(data_dir, embedders.digest)
-    with _without_collecting():
+    with without_collecting():
         printings, taught = (
             _by_picture(folder, read_card_folder(folder), cache, problems),
             TaughtCards(folder, data_dir),
