@@ -49,7 +49,7 @@ async def _listen(table: Table, replay: _Replay, duration_s: float) -> list[tupl
 
 
 def delays_on_the_websocket(work: Path) -> tuple[list[float], int]:
-    """In the demo's match, which has more plays a minute than a real one. Also how many plays there were."""
+    """In a recorded match, which has more plays a minute than a real one. Also how many plays there were."""
     script, cards = load_script(RECORDINGS / "aeternum.json"), card_folder(None, find_game("aeternum"))
     table = Table(*load_recogniser(cards, work / "data", 1), new_match(Side.BOTTOM, Side.TOP))
     heard = asyncio.run(_listen(table, _Replay(film(script, cards, work / "films")), script.duration_s))
